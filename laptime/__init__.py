@@ -1,0 +1,1 @@
+"""Laptime's public Python names. Every other module is internal."""

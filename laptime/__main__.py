@@ -1,0 +1,5 @@
+"""`python -m laptime`."""
+
+from laptime.cli import main
+
+main(prog_name="laptime")

@@ -1,0 +1,53 @@
+"""The `laptime` command. Each subcommand is imported when it runs, so help is instant."""
+
+import importlib
+
+import click
+
+COMMANDS = {
+    "agent": "Lease jobs from a server and measure them on this machine.",
+    "calibrate": "Compare a commit with itself to learn what this machine can detect.",
+    "compare": "Measure two commits, interleaved, and say what got slower.",
+    "demo": "Watch Laptime catch regressions in a real repository.",
+    "detect": "Find change points in histories that were measured elsewhere.",
+    "project": "Create and list projects.",
+    "serve": "Run the server: the API, the dashboard and the job queue.",
+    "suite": "List the cases of the fixed suite.",
+    "token": "Create access tokens.",
+}
+
+
+class LazyGroup(click.Group):
+    """Finds `laptime NAME` as `command` in `laptime.commands.NAME`."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"laptime.commands.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(sorted(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        from tracker.errors import InputError
+
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            # Click would exit with 1, which here means that something is slower.
+            click.echo("Interrupted.", err=True)
+            ctx.exit(130)
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="laptime")
+def main() -> None:
+    """Find the commit that made an inference engine slower."""

@@ -1,0 +1,1 @@
+"""Everything that runs the code under test: checkouts, workers, the pairing loop and the agent."""

@@ -1,0 +1,1 @@
+"""The domain: types, statistics, storage and workflows."""
