@@ -1,0 +1,125 @@
+"""git's command line. Nothing here writes to a repository that it is only asked about."""
+
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from tracker.errors import InputError
+
+TIMEOUT = 1800
+# A hook's environment would point every command at the hook's own repository.
+_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitError(InputError):
+    """git refused; the message is its own, without credentials."""
+
+
+@dataclass(frozen=True)
+class Commit:
+    sha: str
+    parents: tuple[str, ...]
+    author: str
+    date: datetime
+    title: str
+
+
+def without_credentials(text: str) -> str:
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)
+
+
+def outside_repository(environment: dict[str, str]) -> dict[str, str]:
+    """Drop the variables that tie git to one repository."""
+    return {key: value for key, value in environment.items() if key not in _REPOSITORY_VARIABLES}
+
+
+def run(repo: Path, *arguments: str) -> bytes:
+    """Run git in a folder and return its output."""
+    environment = outside_repository(dict(os.environ))
+    environment |= {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
+    command = ["git", "-C", str(repo), "-c", f"core.hooksPath={os.devnull}", *arguments]
+    try:
+        done = subprocess.run(
+            command, capture_output=True, stdin=subprocess.DEVNULL, env=environment, timeout=TIMEOUT
+        )
+    except FileNotFoundError:
+        raise GitError("git is not installed, or not on the PATH") from None
+    except subprocess.TimeoutExpired:
+        raise GitError(f"git {arguments[0]} did not finish within {TIMEOUT} s") from None
+    if done.returncode:
+        raise GitError(without_credentials(done.stderr.decode(errors="replace").strip()))
+    return done.stdout
+
+
+def text(repo: Path, *arguments: str) -> str:
+    return run(repo, *arguments).decode(errors="replace").removesuffix("\n")
+
+
+def names(repo: Path, *arguments: str) -> list[str]:
+    """Return the entries of a command that was given `-z`."""
+    return [os.fsdecode(name) for name in run(repo, *arguments).split(b"\0") if name]
+
+
+def top_level(folder: Path) -> Path:
+    try:
+        return Path(text(folder, "rev-parse", "--show-toplevel"))
+    except GitError as error:
+        raise GitError(f"{folder} is not in a git working tree ({error})") from None
+
+
+def resolve(repo: Path, revision: str) -> str:
+    """Return the full name of the commit that a branch, tag or expression names."""
+    try:
+        return text(repo, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    except GitError:
+        shallow = text(repo, "rev-parse", "--is-shallow-repository") == "true"
+        hint = "; the clone is shallow, so try `git fetch --unshallow`" if shallow else ""
+        raise GitError(f"{revision!r} is not a commit in {repo}{hint}") from None
+
+
+def first_parents(repo: Path, tip: str, after: str | None = None, limit: int = -1) -> list[Commit]:
+    """Return the first-parent line from `tip` back to just after `after`, newest first."""
+    span = [tip, f"^{after}"] if after else [tip]
+    options = ["--first-parent", f"--max-count={limit}", "--no-commit-header", "--encoding=UTF-8"]
+    shape = "--format=%H%x00%P%x00%an%x00%cI%x00%s"
+    lines = text(repo, "rev-list", *options, shape, "--end-of-options", *span, "--").split("\n")
+    return [
+        Commit(sha, tuple(parents.split()), author, datetime.fromisoformat(date), title)
+        for sha, parents, author, date, title in (line.split("\0") for line in lines if line)
+    ]
+
+
+def is_ancestor(repo: Path, ancestor: str, commit: str) -> bool:
+    return not text(repo, "rev-list", "--max-count=1", "--end-of-options", ancestor, f"^{commit}", "--")
+
+
+def changed_files(repo: Path, base: str, head: str) -> list[str]:
+    return names(repo, "diff-tree", "-r", "-z", "--name-only", "--end-of-options", base, head, "--")
+
+
+def read_file(repo: Path, commit: str, path: str) -> bytes | None:
+    """Return a file as a commit has it, or None if it has none."""
+    if not names(repo, "--literal-pathspecs", "ls-tree", "-z", "--end-of-options", commit, path):
+        return None
+    return run(repo, "cat-file", "blob", "--end-of-options", f"{commit}:{path}")
+
+
+def mirror(url: str, folder: Path) -> None:
+    """Bring a bare copy of a remote's branches and tags up to date, creating it first if need be."""
+    folder.mkdir(parents=True, exist_ok=True)
+    run(folder, "init", "--quiet", "--bare")
+    # Checkouts borrow this copy's objects, and a job may outlive a force push, so nothing is pruned.
+    run(folder, "config", "gc.pruneExpire", "never")
+    refs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"]
+    run(folder, "fetch", "--quiet", "--prune", "--end-of-options", url, *refs)
+
+
+def default_branch(url: str) -> str:
+    """Return the branch that a remote's HEAD names."""
+    listing = text(Path.cwd(), "ls-remote", "--symref", "--end-of-options", url, "HEAD")
+    if found := re.match(r"ref: refs/heads/(\S+)", listing):
+        return found[1]
+    raise GitError(f"{without_credentials(url)} has no default branch; name the branch to follow")

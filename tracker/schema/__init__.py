@@ -1,0 +1,1 @@
+"""Laptime's words as types: the wire format and laptime.toml."""

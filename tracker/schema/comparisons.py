@@ -1,0 +1,111 @@
+"""Verdicts, and the comparison that holds them."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from tracker.schema.results import (
+    MAX_RESULTS,
+    Amount,
+    Environment,
+    Line,
+    Model,
+    Samples,
+    Series,
+    Sha,
+    Testbed,
+)
+
+MAX_LOG = 20_000
+Log = Annotated[str, StringConstraints(max_length=MAX_LOG, pattern=r"^[^\x00]*$")]
+
+
+class Verdict(StrEnum):
+    """Worst first."""
+
+    WRONG = "wrong"
+    SLOWER = "slower"
+    FAILED = "failed"
+    INCONCLUSIVE = "inconclusive"
+    FASTER = "faster"
+    SAME = "same"
+    SKIPPED = "skipped"
+
+    @property
+    def severity(self) -> int:
+        """0 is the worst."""
+        return list(Verdict).index(self)
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=lambda verdict: verdict.severity, default=Verdict.SKIPPED)
+
+
+class Trouble(Model):
+    """Why a case is `wrong`, `failed` or `skipped`."""
+
+    side: Literal["base", "head"]
+    reason: Line
+    log: Log = ""
+    inherited: bool = Field(False, description="The base was wrong or failed in the same way.")
+
+
+class Advice(Model):
+    """What an `inconclusive` series would need."""
+
+    detectable: Amount | None = Field(
+        description="The smallest change, in percent, that these pairs could show."
+    )
+    pairs: int = Field(description="About how many pairs in all would decide it.")
+
+
+class Outcome(Series):
+    """The verdict on one series. A ratio above 1 means worse, for rates too."""
+
+    verdict: Verdict
+    ratio: Amount | None = None
+    low: Amount | None = None
+    high: Amount | None = None
+    sensitivity: Amount = Field(description="In percent.")
+    base: Sha = Field(description="The last good commit where the comparison's base is wrong or failed.")
+    before: Amount | None = Field(None, description="The base's level: the median over its processes.")
+    after: Amount | None = Field(None, description="The head's level, consistent with `before` and `ratio`.")
+    base_samples: Samples = Field([], description="One value for each pair.")
+    head_samples: Samples = []
+    trouble: Trouble | None = None
+    advice: Advice | None = None
+
+
+class Side(Model):
+    """A commit as it was measured."""
+
+    commit: Sha
+    uncommitted: bool = Field(False, description="The working tree's changes lay on top of the commit.")
+    variant: Line | None = None
+    environment: Environment = {}
+
+
+class Comparison(Model):
+    """Base and head, measured now, on one machine, interleaved."""
+
+    base: Side
+    head: Side
+    testbed: Testbed
+    seconds: Amount = Field(description="Measuring time, without builds.")
+    results: Annotated[list[Outcome], Field(max_length=MAX_RESULTS)] = Field(description="Metrics that gate.")
+    informing: Annotated[list[Outcome], Field(max_length=MAX_RESULTS)] = Field(
+        [], description="Metrics that only inform: they raise no alert and set no exit status."
+    )
+    needed_budget: Amount | None = Field(None, description="About how many seconds would decide every case.")
+    notes: Annotated[list[Line], Field(max_length=100)] = []
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(outcome.verdict for outcome in self.results)
+
+    @property
+    def exit_status(self) -> int:
+        statuses = {Verdict.WRONG: 1, Verdict.SLOWER: 1, Verdict.FAILED: 3, Verdict.INCONCLUSIVE: 4}
+        return statuses.get(self.verdict, 0)

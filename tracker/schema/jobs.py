@@ -1,0 +1,51 @@
+"""What agents and the server say to each other."""
+
+from typing import Annotated, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from tracker.schema.comparisons import Comparison, Log
+from tracker.schema.results import Line, Model, Name, Sha, Testbed
+
+
+class Registration(Model):
+    """An agent introduces itself. Its token names the project."""
+
+    name: Name
+    testbed: Testbed
+
+
+class Lease(Model):
+    """A job, lent to one agent for as long as it sends heartbeats."""
+
+    # A newer server may say more than this agent knows.
+    model_config = ConfigDict(extra="ignore")
+
+    job: int
+    key: Name = Field(description="Proves, in heartbeats and the answer, that the lease is this agent's.")
+    seconds: float = Field(description="The lease ends this long after the last heartbeat.")
+    repo: Line
+    base: Sha
+    head: Sha
+    workload: Sha = Field(description="The commit that laptime.toml and its benchmark files come from.")
+    fallbacks: list[Sha] = Field([], description="Tried in order for cases that are wrong or failed at base.")
+    cases: list[str] | None = Field(None, description="Exact names; null means all.")
+
+
+class Heartbeat(Model):
+    key: Name
+    progress: Line = ""
+
+
+class Answer(Model):
+    """The end of a job: a comparison, or why the agent could not make one (no access, a bad laptime.toml)."""
+
+    key: Name
+    comparison: Comparison | None = None
+    error: Annotated[Log, Field(min_length=1)] | None = None
+
+    @model_validator(mode="after")
+    def _one_of_them(self) -> Self:
+        if (self.comparison is None) == (self.error is None):
+            raise ValueError("give either comparison or error")
+        return self

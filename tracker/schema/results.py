@@ -1,0 +1,114 @@
+"""Cases, series, results and runs."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    computed_field,
+    model_validator,
+)
+
+Name = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]+$")]
+Line = Annotated[str, StringConstraints(max_length=1000, pattern=r"^[^\x00]*$")]
+Sha = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{7,64}$", to_lower=True)]
+Amount = Annotated[float, Field(ge=0)]
+Samples = Annotated[list[Amount], Field(max_length=10_000)]
+Value = bool | int | float | Line
+Params = Annotated[dict[Name, Value], Field(max_length=64)]
+# Interpreter, driver and library versions, by name.
+Environment = Annotated[dict[Name, Line], Field(max_length=2000)]
+
+MAX_RESULTS = 50_000
+
+
+class Model(BaseModel):
+    """Refuses unknown fields and numbers that JSON can't carry."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+def case_name(benchmark: str, params: Mapping[str, Value]) -> str:
+    """Return a case's written form, such as `moe/decode/shards=2,weights=int8`."""
+    settings = ",".join(
+        f"{key}={str(value).lower() if isinstance(value, bool) else value}"
+        for key, value in sorted(params.items())
+    )
+    return f"{benchmark}/{settings}" if settings else benchmark
+
+
+class Case(Model):
+    """A benchmark with its parameters."""
+
+    benchmark: Name
+    params: Params = {}
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def case(self) -> str:
+        return case_name(self.benchmark, self.params)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_own_output(cls, data: Any) -> Any:
+        return {key: data[key] for key in data if key != "case"} if isinstance(data, dict) else data
+
+
+class Work(Model):
+    """The least that a case must do in the span that its time is given for, such as one token."""
+
+    bytes: Amount
+    flops: Amount
+
+
+class Series(Case):
+    """One metric of one case, at one workload version. The testbed comes from the run around it."""
+
+    metric: Name
+    unit: Name
+    lower_is_better: bool
+    version: Line = ""
+    gates: bool = True
+    work: Work | None = None
+
+
+class Result(Series):
+    """The samples of one series at one commit."""
+
+    samples: Annotated[Samples, Field(min_length=1)]
+    independent: bool = Field(False, description="Each sample comes from a process of its own.")
+
+
+class Run(Model):
+    """The results of one commit on one testbed."""
+
+    commit: Sha
+    branch: Name
+    testbed: Name
+    results: Annotated[list[Result], Field(max_length=MAX_RESULTS)]
+    parents: Annotated[list[Sha], Field(max_length=64)] | None = None
+    title: Line | None = None
+    date: AwareDatetime | None = None
+    environment: Environment = {}
+    version: Line = Field("", description="The workload version of results that give none.")
+
+    @model_validator(mode="after")
+    def _each_series_once(self) -> Self:
+        seen = set()
+        for result in self.results:
+            key = (result.case, result.metric, result.version or self.version)
+            if key in seen:
+                raise ValueError(f"results holds {result.metric} of {result.case} twice")
+            seen.add(key)
+        return self
+
+
+class Testbed(Model):
+    """A named class of hardware and backend."""
+
+    name: Name
+    hardware: Environment = {}

@@ -1,0 +1,100 @@
+"""Verdicts in words, the same in the terminal and on pages. Everything returned is plain text."""
+
+from collections.abc import Iterable, Sequence
+
+from tracker import units
+from tracker.schema.comparisons import Comparison, Outcome, Verdict
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def worst_first(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    """Order by verdict, then by the size of a change; what did not move keeps its order."""
+
+    def key(outcome: Outcome) -> tuple[int, float]:
+        size = {Verdict.SLOWER: -1, Verdict.FASTER: 1}.get(outcome.verdict, 0) * (outcome.ratio or 0)
+        return outcome.verdict.severity, size
+
+    return sorted(outcomes, key=key)
+
+
+def verdict_word(outcome: Outcome) -> str:
+    """The verdict, except that memory or a count is `worse` or `better`, not slower or faster."""
+    if outcome.unit in units.SECONDS or outcome.unit.endswith("/s"):
+        return outcome.verdict
+    return {Verdict.SLOWER: "worse", Verdict.FASTER: "better"}.get(outcome.verdict, outcome.verdict)
+
+
+def change(outcome: Outcome) -> tuple[str, str]:
+    """The size and its interval, as in `3.1x slower` and `2.9x to 3.3x`, or `+0.4%` and `-1.2% to +2.0%`."""
+    ratio, low, high = outcome.ratio, outcome.low, outcome.high
+    if not ratio:
+        return "", ""
+    if outcome.verdict not in (Verdict.SLOWER, Verdict.FASTER) or not (low and high):
+        return units.percent(ratio), f"{units.percent(low)} to {units.percent(high)}" if low and high else ""
+    if outcome.verdict is Verdict.FASTER:
+        ratio, low, high = 1 / ratio, 1 / high, 1 / low
+    size, start, end = (
+        units.factor(value) if ratio >= units.FACTOR_FROM else units.percent(value).removeprefix("+")
+        for value in (ratio, low, high)
+    )
+    return f"{size} {verdict_word(outcome)}", f"{start} to {end}"
+
+
+def subject(outcome: Outcome) -> str:
+    return outcome.case if outcome.metric == "latency" else f"{outcome.case} ({outcome.metric})"
+
+
+def sentence(outcome: Outcome) -> str:
+    """One series' verdict, in a sentence that a person can act on."""
+    name = subject(outcome)
+    if trouble := outcome.trouble:
+        what = {Verdict.WRONG: "gives wrong output", Verdict.FAILED: "could not be measured"}
+        where = " at the base" if trouble.side == "base" else ", as at the base" if trouble.inherited else ""
+        return f"{name} {what.get(outcome.verdict, 'was skipped')}{where}: {trouble.reason.rstrip('.')}."
+    size, interval = change(outcome)
+    measured = f"{size} ({interval})" if interval else size
+    if outcome.verdict is Verdict.SAME:
+        return f"{name} is the same within {outcome.sensitivity:g}%: {measured}."
+    if outcome.verdict is Verdict.INCONCLUSIVE:
+        pairs = counted(len(outcome.head_samples), "pair")
+        return f"{name} is undecided after {pairs}: {measured or 'no estimate'}."
+    levels = ""
+    if outcome.before is not None and outcome.after is not None:
+        levels = f": {units.quantity(outcome.before, outcome.unit)} → {units.quantity(outcome.after, outcome.unit)}"
+    return f"{name} is {measured or verdict_word(outcome)}{levels}."
+
+
+def headline(outcomes: Sequence[Outcome]) -> str:
+    """The verdict on a comparison or an alert: its worst series, then how many others share its fate."""
+    if not outcomes:
+        return "Nothing was measured."
+    first, *others = worst_first(outcomes)
+    alike = sum(other.verdict is first.verdict for other in others)
+    if first.verdict is Verdict.SAME:
+        widest = max(outcome.sensitivity for outcome in outcomes)
+        return f"No change: a difference of {widest:g}% is ruled out in {alike + 1:,} series."
+    if first.verdict is Verdict.INCONCLUSIVE:
+        return f"Inconclusive: {alike + 1:,} of {len(outcomes):,} series could not be decided in the budget."
+    if first.verdict is Verdict.SKIPPED and first.trouble:
+        return f"Nothing was measured: {first.trouble.reason.rstrip('.')}."
+    word = verdict_word(first) if first.verdict is not Verdict.FAILED else "unmeasured"
+    more = f" {alike:,} more series {'is' if alike == 1 else 'are'} {word} too." if alike else ""
+    return sentence(first) + more
+
+
+def advice(comparison: Comparison) -> str:
+    """What to do about `inconclusive` series; empty if there are none."""
+    needs = [outcome.advice for outcome in comparison.results if outcome.advice]
+    if not needs:
+        return ""
+    budget = f"A budget of about {comparison.needed_budget or 0:,.0f} s should decide them."
+    detectable = [need.detectable for need in needs if need.detectable is not None]
+    if len(detectable) < len(needs):
+        return f"The budget ended before the undecided series had enough pairs for any verdict. {budget}"
+    return (
+        f"In the undecided series this machine could have detected a change of about {max(detectable):,.1f}%. "
+        f"{budget} A quieter machine or a coarser sensitivity would too."
+    )
