@@ -1,0 +1,39 @@
+"""The KV cache."""
+
+import torch
+
+from .attention import rotation_tables
+from .config import Config, require_count
+
+
+class Cache:
+    """The keys, values and tokens of `batch` sequences that are all `length` tokens long."""
+
+    def __init__(
+        self, config: Config, batch: int, capacity: int, dtype: torch.dtype, device: torch.device
+    ) -> None:
+        require_count("batch", batch)
+        require_count("capacity", capacity)
+        self.config, self.batch, self.capacity, self.length = config, batch, capacity, 0
+        shape = (config.layers, batch, config.kv_heads, capacity, config.head_size)
+        self.keys = torch.empty(shape, dtype=dtype, device=device).unbind()
+        self.values = torch.empty(shape, dtype=dtype, device=device).unbind()
+        self.tokens = torch.empty((batch, capacity), dtype=torch.long, device=device)
+        self.cos, self.sin = rotation_tables(config, capacity, device)
+
+    def truncate(self, length: int) -> None:
+        """Forgets everything after the first `length` tokens."""
+        require_count("length", length, least=0)
+        if length > self.length:
+            raise ValueError(f"cannot truncate to {length} tokens: the cache holds {self.length}")
+        self.length = length
+
+    def require_room(self, length: int) -> None:
+        if length > self.capacity:
+            raise ValueError(f"{length} tokens overflow the cache, whose capacity is {self.capacity}")
+
+    def shared_prefix(self, tokens: torch.Tensor) -> int:
+        """How many leading tokens the cache already holds, in every sequence."""
+        length = min(self.length, tokens.shape[1])
+        same = (self.tokens[:, :length] == tokens[:, :length]).all(dim=0)
+        return int(same.cumprod(dim=0).sum())

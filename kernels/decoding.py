@@ -1,0 +1,93 @@
+"""Prefill, decode and the loop that joins them."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+from .cache import Cache
+from .config import require_count
+from .model import Model
+
+
+def prefill(
+    model: Model, cache: Cache, tokens: Tensor, chunk: int | None = None, reuse: bool = False
+) -> Tensor:
+    """Appends [batch, T] tokens, `chunk` at a time, and returns the last position's logits.
+
+    With `reuse`, the tokens are the whole prompt, and the prefix that the cache holds is not computed again.
+    """
+    check_cache(model, cache)
+    tokens = checked_prompt(model, tokens)
+    if len(tokens) != cache.batch:
+        raise ValueError(f"there are {len(tokens)} sequences, but the cache's batch is {cache.batch}")
+    if chunk is not None:
+        require_count("chunk", chunk)
+    cache.require_room(tokens.shape[1] + (0 if reuse else cache.length))
+    if reuse:
+        # The cache holds no logits, so the last token is always computed.
+        cache.truncate(cache.shared_prefix(tokens[:, :-1]))
+        tokens = tokens[:, cache.length :]
+    *early, final = tokens.split(chunk or tokens.shape[1], dim=1)
+    for piece in early:
+        model.append(cache, piece, last=0)
+    return model.append(cache, final)[:, 0]
+
+
+class Decoder:
+    """Appends one token to each sequence, and returns the logits, [batch, vocab]."""
+
+    def __init__(self, model: Model, cache: Cache, graph: bool = False) -> None:
+        check_cache(model, cache)
+        if graph and model.device.type != "cuda":
+            raise ValueError("graph=True replays a CUDA graph, so the model must be on a CUDA device")
+        self.model, self.cache = model, cache
+
+    def __call__(self, tokens: Tensor) -> Tensor:
+        if tokens.shape != (self.cache.batch,):
+            raise ValueError(f"tokens must have shape [{self.cache.batch}], not {list(tokens.shape)}")
+        return self.model.append(self.cache, checked_tokens(self.model, tokens)[:, None])[:, 0]
+
+
+def generate(
+    model: Model,
+    prompt: Tensor,
+    count: int,
+    *,
+    sampler: Callable[[Tensor], Tensor] | None = None,
+    chunk: int | None = None,
+    graph: bool = False,
+) -> Tensor:
+    """The next `count` tokens of each sequence. `sampler` maps logits to tokens; the default is greedy."""
+    require_count("count", count)
+    batch, length = checked_prompt(model, prompt).shape
+    choose = sampler or (lambda logits: logits.argmax(dim=1))
+    cache = model.new_cache(batch, length + count)
+    decode = Decoder(model, cache, graph)
+    tokens = [choose(prefill(model, cache, prompt, chunk))]
+    while len(tokens) < count:
+        tokens.append(choose(decode(tokens[-1])))
+    return torch.stack(tokens, dim=1).long()
+
+
+def check_cache(model: Model, cache: Cache) -> None:
+    keys = cache.keys[0]
+    if (cache.config, keys.dtype, keys.device) != (model.config, model.dtype, model.head.device):
+        raise ValueError("the cache was made for a model of another shape, dtype or device")
+
+
+def checked_prompt(model: Model, tokens: Tensor) -> Tensor:
+    if tokens.dim() != 2 or not tokens.numel():
+        raise ValueError(f"a prompt must have shape [batch, tokens], neither 0, not {list(tokens.shape)}")
+    return checked_tokens(model, tokens)
+
+
+def checked_tokens(model: Model, tokens: Tensor) -> Tensor:
+    if tokens.dtype not in (torch.int32, torch.int64):
+        raise ValueError(f"tokens must be int32 or int64, not {tokens.dtype}")
+    # Reading tokens that are already on a GPU would make the host wait for it.
+    if tokens.is_cpu:
+        for token in map(int, tokens.aminmax()):
+            if not 0 <= token < model.config.vocab:
+                raise ValueError(f"token {token} is outside the vocabulary of {model.config.vocab}")
+    return tokens.to(model.device)

@@ -1,0 +1,52 @@
+"""Turns checkpoint tensors into a layer's weights: converted, quantized and sliced into shards."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from torch import Tensor
+
+from .config import Config, expert_names
+from .linear import Int8, Weight, quantize
+from .moe import Expert
+
+
+class Layer(NamedTuple):
+    attention_norm: Tensor
+    qkv: list[Tensor]
+    out: Tensor
+    feed_forward_norm: Tensor
+    router: Tensor | None
+    experts: list[list[Expert]]  # by expert, then by shard
+
+
+def load_layer(
+    config: Config, read: Callable[[str], Tensor], index: int, int8: bool, spans: list[slice]
+) -> Layer:
+    """`spans` are the slices of each expert's width that this process keeps."""
+    prefix = f"model.layers.{index}"
+    return Layer(
+        attention_norm=read(f"{prefix}.input_layernorm.weight"),
+        qkv=[read(f"{prefix}.self_attn.{part}_proj.weight") for part in "qkv"],
+        out=read(f"{prefix}.self_attn.o_proj.weight"),
+        feed_forward_norm=read(f"{prefix}.post_attention_layernorm.weight"),
+        router=read(f"{prefix}.block_sparse_moe.gate.weight") if config.experts else None,
+        experts=[
+            _shards([read(name) for name in names], int8, spans) for names in expert_names(config, index)
+        ],
+    )
+
+
+def _shards(matrices: list[Tensor], int8: bool, spans: list[slice]) -> list[Expert]:
+    # Quantizing before slicing makes the weights the same for any number of shards.
+    gate, up, down = (quantize(matrix) if int8 else matrix for matrix in matrices)
+    if spans == [slice(0, len(matrices[0]))]:
+        return [Expert(gate, up, down)]
+    whole = slice(None)
+    return [Expert(_cut(gate, span, whole), _cut(up, span, whole), _cut(down, whole, span)) for span in spans]
+
+
+def _cut(weight: Weight, outputs: slice, inputs: slice) -> Weight:
+    """A copy, so that a shard is contiguous and doesn't keep the rest of the matrix alive."""
+    if isinstance(weight, Int8):
+        return Int8(weight.values[outputs, inputs].clone(), weight.scales[outputs].clone())
+    return weight[outputs, inputs].clone()

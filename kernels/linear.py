@@ -1,0 +1,67 @@
+"""Every matrix product: [rows, inputs] times the transpose of dense or int8 [outputs, inputs] weights."""
+
+from functools import cache
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+# Up to this many rows, reading the weights costs more than the arithmetic.
+SMALL_BATCH = 12
+
+
+class Int8(NamedTuple):
+    """Weights that stand for `values * scales[..., None]`."""
+
+    values: Tensor
+    scales: Tensor
+
+
+Weight = Tensor | Int8
+
+
+def linear(x: Tensor, weight: Weight) -> Tensor:
+    if isinstance(weight, Int8):
+        return int8_product(x, weight.values, weight.scales)
+    return dense_product(x, weight)
+
+
+@cache
+def native_bfloat16() -> bool:
+    """Whether this CPU multiplies bfloat16 in hardware. Elsewhere torch emulates it, ten times slower."""
+    features = torch.cpu.get_capabilities()
+    return any(features.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
+
+
+def dense_product(x: Tensor, weight: Tensor) -> Tensor:
+    if x.dtype == torch.float32 or x.shape[0] == 1 or native_bfloat16():
+        return F.linear(x, weight)
+    return F.linear(x.float(), weight.float()).to(x.dtype)
+
+
+def quantize(weight: Tensor) -> Int8:
+    """EETQ's rule: symmetric, with a scale of max|w| / 128 for each output."""
+    exact = weight.float()
+    scales = (exact.abs().amax(dim=1) / 128).clamp_min(torch.finfo(torch.float32).tiny)
+    values = (exact / scales[:, None]).round_().clamp_(-128, 127).to(torch.int8)
+    return Int8(values, scales.to(weight.dtype))
+
+
+def int8_product(x: Tensor, values: Tensor, scales: Tensor) -> Tensor:
+    rows, inputs = x.shape
+    # torch's packed kernel is vectorized for bfloat16 alone, and reads 16 inputs at a time.
+    if rows <= SMALL_BATCH and x.dtype == torch.bfloat16 and inputs % 16 == 0:
+        return int8_small_batch(x, values, scales)
+    return int8_large_batch(x, values, scales)
+
+
+def int8_small_batch(x: Tensor, values: Tensor, scales: Tensor) -> Tensor:
+    """Widens the weights in registers, so that each is read once, as one byte."""
+    return torch._weight_int8pack_mm(x, values, scales)
+
+
+def int8_large_batch(x: Tensor, values: Tensor, scales: Tensor) -> Tensor:
+    """Widens the whole matrix once for all rows, and scales the outputs instead of the weights."""
+    dtype = x.dtype if native_bfloat16() else torch.float32
+    return F.linear(x.to(dtype), values.to(dtype)).mul_(scales).to(x.dtype)

@@ -1,0 +1,11 @@
+"""RMSNorm, together with the residual addition that always comes before it."""
+
+import torch
+from torch import Tensor
+
+
+def add_norm(x: Tensor, update: Tensor | None, weight: Tensor, eps: float) -> tuple[Tensor, Tensor]:
+    """The residual stream after the update, and its normalized copy."""
+    if update is not None:
+        x = x + update
+    return x, torch.rms_norm(x, weight.shape, weight, eps)
