@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 def attention(qkv: Tensor, cache: Cache, layer: int) -> Tensor:
     """Appends to one layer's cache and attends. `qkv` has a row for each new token of each sequence."""
+    if qkv.is_cuda:
+        from .gpu import attention as gpu
+
+        return gpu.attention(qkv, cache, layer)
     heads, kv_heads, size = cache.config.heads, cache.config.kv_heads, cache.config.head_size
     qkv = qkv.view(cache.batch, -1, heads + 2 * kv_heads, size).transpose(1, 2)
     start, end = cache.length, cache.length + qkv.shape[2]

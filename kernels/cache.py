@@ -20,6 +20,16 @@ class Cache:
         self.values = torch.empty(shape, dtype=dtype, device=device).unbind()
         self.tokens = torch.empty((batch, capacity), dtype=torch.long, device=device)
         self.cos, self.sin = rotation_tables(config, capacity, device)
+        # GPU kernels read the length from here, because a graph would freeze a Python number.
+        self.position = torch.zeros(1, dtype=torch.int32, device=device)
+
+    def begin(self, tokens: torch.Tensor) -> None:
+        """Records the tokens that a forward pass is about to append."""
+        end = self.length + tokens.shape[1]
+        self.require_room(end)
+        self.tokens[:, self.length : end] = tokens
+        if self.position.is_cuda:
+            self.position.fill_(self.length)
 
     def truncate(self, length: int) -> None:
         """Forgets everything after the first `length` tokens."""

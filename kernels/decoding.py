@@ -1,12 +1,14 @@
 """Prefill, decode and the loop that joins them."""
 
 from collections.abc import Callable
+from functools import partial
 
 import torch
 from torch import Tensor
 
 from .cache import Cache
 from .config import require_count
+from .graph import DecodeGraph
 from .model import Model
 
 
@@ -39,14 +41,14 @@ class Decoder:
 
     def __init__(self, model: Model, cache: Cache, graph: bool = False) -> None:
         check_cache(model, cache)
-        if graph and model.device.type != "cuda":
-            raise ValueError("graph=True replays a CUDA graph, so the model must be on a CUDA device")
         self.model, self.cache = model, cache
+        self.append = DecodeGraph(model, cache).append if graph else partial(model.append, cache)
 
     def __call__(self, tokens: Tensor) -> Tensor:
         if tokens.shape != (self.cache.batch,):
             raise ValueError(f"tokens must have shape [{self.cache.batch}], not {list(tokens.shape)}")
-        return self.model.append(self.cache, checked_tokens(self.model, tokens)[:, None])[:, 0]
+        # Checking tokens that are already on a GPU would make the host wait for it at every step.
+        return self.append(_checked_tokens(self.model, tokens, tokens.is_cpu)[:, None])[:, 0]
 
 
 def generate(
@@ -72,21 +74,20 @@ def generate(
 
 def check_cache(model: Model, cache: Cache) -> None:
     keys = cache.keys[0]
-    if (cache.config, keys.dtype, keys.device) != (model.config, model.dtype, model.head.device):
+    if (cache.config, keys.dtype, keys.device) != (model.config, model.dtype, model.device):
         raise ValueError("the cache was made for a model of another shape, dtype or device")
 
 
 def checked_prompt(model: Model, tokens: Tensor) -> Tensor:
     if tokens.dim() != 2 or not tokens.numel():
         raise ValueError(f"a prompt must have shape [batch, tokens], neither 0, not {list(tokens.shape)}")
-    return checked_tokens(model, tokens)
+    return _checked_tokens(model, tokens, check_range=True)
 
 
-def checked_tokens(model: Model, tokens: Tensor) -> Tensor:
+def _checked_tokens(model: Model, tokens: Tensor, check_range: bool) -> Tensor:
     if tokens.dtype not in (torch.int32, torch.int64):
         raise ValueError(f"tokens must be int32 or int64, not {tokens.dtype}")
-    # Reading tokens that are already on a GPU would make the host wait for it.
-    if tokens.is_cpu:
+    if check_range:
         for token in map(int, tokens.aminmax()):
             if not 0 <= token < model.config.vocab:
                 raise ValueError(f"token {token} is outside the vocabulary of {model.config.vocab}")

@@ -1,8 +1,9 @@
 """Turns checkpoint tensors into a layer's weights: converted, quantized and sliced into shards."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, cast
 
+import torch
 from torch import Tensor
 
 from .config import Config, expert_names
@@ -24,7 +25,7 @@ def load_layer(
 ) -> Layer:
     """`spans` are the slices of each expert's width that this process keeps."""
     prefix = f"model.layers.{index}"
-    return Layer(
+    layer = Layer(
         attention_norm=read(f"{prefix}.input_layernorm.weight"),
         qkv=[read(f"{prefix}.self_attn.{part}_proj.weight") for part in "qkv"],
         out=read(f"{prefix}.self_attn.o_proj.weight"),
@@ -34,6 +35,22 @@ def load_layer(
             _shards([read(name) for name in names], int8, spans) for names in expert_names(config, index)
         ],
     )
+    return _stacked(layer) if layer.out.is_cuda else layer
+
+
+def _stacked(layer: Layer) -> Layer:
+    """The GPU's layout, for fewer launches: one QKV matrix, and one entry that holds all the experts."""
+    experts = layer.experts
+    if layer.router is not None:
+        shards = zip(*experts, strict=True)
+        experts = [[Expert(*map(_stack, zip(*shard, strict=True))) for shard in shards]]
+    return layer._replace(qkv=[torch.cat(layer.qkv)], experts=experts)
+
+
+def _stack(weights: Sequence[Weight]) -> Weight:
+    if isinstance(weights[0], Int8):
+        return Int8(*map(torch.stack, zip(*weights, strict=True)))
+    return torch.stack(cast(list[Tensor], weights))
 
 
 def _shards(matrices: list[Tensor], int8: bool, spans: list[slice]) -> list[Expert]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from functools import partial
 
 import torch
@@ -47,6 +48,7 @@ class Model:
         self.layers = [load_layer(config, read, index, int8, spans) for index in range(config.layers)]
         self.norm = read("model.norm.weight")
         self.head = read("lm_head.weight")
+        self.device = self.head.device  # "cuda" has now become one particular card
 
     def _read(self, weights: Mapping[str, Tensor], wanted: dict[str, tuple[int, ...]], name: str) -> Tensor:
         try:
@@ -62,12 +64,12 @@ class Model:
 
     def append(self, cache: Cache, tokens: Tensor, last: int = 1) -> Tensor:
         """Adds [batch, T] tokens to the cache. Returns float32 logits, [batch, last, vocab]."""
-        end = cache.length + tokens.shape[1]
-        cache.require_room(end)
-        with torch.inference_mode():
-            cache.tokens[:, cache.length : end] = tokens
+        # Triton launches on the current card, whichever one holds the tensors.
+        card = torch.cuda.device(self.device) if self.device.type == "cuda" else nullcontext()
+        with torch.inference_mode(), card:
+            cache.begin(tokens)
             logits = self.forward(cache, tokens, last)
-        cache.length = end
+        cache.length += tokens.shape[1]
         return logits.to(torch.float32, copy=True)
 
     def forward(self, cache: Cache, tokens: Tensor, last: int) -> Tensor:
@@ -75,7 +77,8 @@ class Model:
         x, update = self.embedding.index_select(0, tokens.flatten()), None
         for index, layer in enumerate(self.layers):
             x, normed = add_norm(x, update, layer.attention_norm, eps)
-            qkv = torch.cat([linear(normed, weight) for weight in layer.qkv], dim=1)
+            parts = [linear(normed, weight) for weight in layer.qkv]
+            qkv = parts[0] if len(parts) == 1 else torch.cat(parts, dim=1)
             update = linear(attention(qkv, cache, index), layer.out)
             x, normed = add_norm(x, update, layer.feed_forward_norm, eps)
             update = feed_forward(normed, layer.router, layer.experts, config.experts_per_token)

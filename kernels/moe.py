@@ -21,6 +21,10 @@ class Expert(NamedTuple):
 def feed_forward(x: Tensor, router: Tensor | None, experts: Sequence[Sequence[Expert]], top: int) -> Tensor:
     if router is None:
         return run_expert(x, experts[0])
+    if x.is_cuda:
+        from .gpu import moe as gpu
+
+        return gpu.mix(x, experts[0], *gpu.route(x, router, top))
     return mix(x, experts, *route(x, router, top))
 
 
