@@ -63,7 +63,8 @@ def sentence(outcome: Outcome) -> str:
         return f"{name} is undecided after {pairs}: {measured or 'no estimate'}."
     levels = ""
     if outcome.before is not None and outcome.after is not None:
-        levels = f": {units.quantity(outcome.before, outcome.unit)} → {units.quantity(outcome.after, outcome.unit)}"
+        before, after = (units.quantity(level, outcome.unit) for level in (outcome.before, outcome.after))
+        levels = f": {before} → {after}"
     return f"{name} is {measured or verdict_word(outcome)}{levels}."
 
 
@@ -95,6 +96,6 @@ def advice(comparison: Comparison) -> str:
     if len(detectable) < len(needs):
         return f"The budget ended before the undecided series had enough pairs for any verdict. {budget}"
     return (
-        f"In the undecided series this machine could have detected a change of about {max(detectable):,.1f}%. "
+        f"In the undecided series this machine could have detected about {max(detectable):,.1f}%. "
         f"{budget} A quieter machine or a coarser sensitivity would too."
     )

@@ -86,7 +86,6 @@ class Config(Table):
     interpreter: str | None = None
     pythonpath: Annotated[list[RepoPath], BeforeValidator(_listed)] = []
     preload: Annotated[list[Name], BeforeValidator(_listed)] = []
-    threads: Annotated[int, Field(ge=1)] = 1
     sensitivity: Positive | None = None
     budget: Positive = 120
     timeout: Positive = 60

@@ -1,0 +1,33 @@
+"""`laptime suite`."""
+
+import json
+
+import click
+
+from laptime import terminal
+from runners.suite import catalogue
+from tracker.schema.results import case_name
+
+
+@click.command()
+@click.option("--profile", type=click.Choice(["quick", "full"]), default="full", show_default=True)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+def command(profile: str, as_json: bool) -> None:
+    """List the cases of the fixed suite. The quick profile runs on every commit."""
+    entries = {case_name(entry.benchmark, entry.params): entry for entry in catalogue.entries(profile)}
+    if as_json:
+        cases = [
+            {"case": name, "benchmark": entry.benchmark, "params": entry.params, "quick": entry.quick}
+            | {"metrics": [metric._asdict() for metric in entry.metrics]}
+            for name, entry in entries.items()
+        ]
+        click.echo(json.dumps({"version": catalogue.VERSION, "profile": profile, "cases": cases}, indent=2))
+        return
+    quick = sum(entry.quick for entry in entries.values())
+    terminal.say(f"Suite version {catalogue.VERSION}: {len(entries)} cases, {quick} of them quick.", "bold")
+    terminal.say("Each gates on its mean latency; its other metrics inform.\n")
+    rows = [
+        [name, "quick" if entry.quick else "full", ", ".join(m.name for m in entry.metrics if not m.gates)]
+        for name, entry in entries.items()
+    ]
+    terminal.table(["Case", "Profile", "Other metrics"], rows)

@@ -1,0 +1,142 @@
+"""Progress on standard error, and results as tables on standard output. Users' text is never markup."""
+
+import contextlib
+import re
+import signal
+import time
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
+from rich.progress import Progress as Bar
+from rich.table import Table
+from rich.text import Text
+
+from runners.progress import Progress
+from tracker import units, wording
+from tracker.schema.comparisons import Comparison, Outcome, Side, Verdict
+
+STYLES = {
+    Verdict.WRONG: "bold red",
+    Verdict.SLOWER: "bold red",
+    Verdict.FAILED: "bold magenta",
+    Verdict.INCONCLUSIVE: "yellow",
+    Verdict.FASTER: "bold green",
+    Verdict.SAME: "green",
+    Verdict.SKIPPED: "dim",
+}
+_LOG_LINES = 15
+_SECONDS_BETWEEN_LINES = 10
+
+
+def text(content: str, style: str = "") -> Text:
+    """Control characters from a log or a title would otherwise drive the terminal."""
+    return Text(re.sub(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", content), style)
+
+
+def console() -> Console:
+    found = Console(highlight=False)
+    # A pipe or a CI log has no width to respect.
+    return found if found.is_terminal else Console(highlight=False, width=200)
+
+
+def say(content: str, style: str = "") -> None:
+    console().print(text(content, style), soft_wrap=True)
+
+
+def table(headings: Sequence[str], rows: Sequence[Sequence[str | Text]], numeric: Sequence[str] = ()) -> None:
+    """Print the columns that hold anything."""
+    filled = [index for index in range(len(headings)) if any(row[index] for row in rows)]
+    grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    for index in filled:
+        side = "right" if headings[index] in numeric else "left"
+        grid.add_column(headings[index], justify=side, overflow="fold")  # type: ignore[arg-type]
+    for row in rows:
+        grid.add_row(*(cell if isinstance(cell := row[index], Text) else text(cell) for index in filled))
+    console().print(grid)
+
+
+def stop_on_sigterm() -> None:
+    """Clean up as for Ctrl-C."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+@contextlib.contextmanager
+def progress() -> Iterator[Progress]:
+    """A bar on a terminal; elsewhere a line now and then. It redraws only between measurements."""
+    errors, last = Console(stderr=True), 0.0
+    columns = (BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
+    with Bar(
+        *columns, console=errors, transient=True, auto_refresh=False, disable=not errors.is_terminal
+    ) as bar:
+        task = bar.add_task("Starting", total=1)
+
+        def report(message: str, share: float | None) -> None:
+            nonlocal last
+            bar.update(task, description=message, completed=share, refresh=True)
+            if not errors.is_terminal and (share is None or time.monotonic() - last > _SECONDS_BETWEEN_LINES):
+                errors.print(text(message), soft_wrap=True)
+                last = time.monotonic()
+
+        yield report
+
+
+def show_comparison(comparison: Comparison, everything: bool) -> None:
+    say(wording.headline(comparison.results), STYLES[comparison.verdict])
+    sides = f"{_side(comparison.base)} → {_side(comparison.head)}"
+    say(f"{sides} on {comparison.testbed.name}, measured for {comparison.seconds:.0f} s\n", "dim")
+    _outcomes(comparison.results)
+    moved = [each for each in comparison.informing if each.verdict in (Verdict.SLOWER, Verdict.FASTER)]
+    if informing := comparison.informing if everything else moved:
+        say("\nFor information; these set no exit status:", "dim")
+        _outcomes(informing)
+    _troubles(comparison.results)
+    for note in filter(None, [*comparison.notes, _version_changes(comparison), wording.advice(comparison)]):
+        say(f"\n{note}")
+
+
+def _side(side: Side) -> str:
+    name = f"{side.commit[:7]} with uncommitted changes" if side.uncommitted else side.commit[:7]
+    return f"{name} ({side.variant})" if side.variant else name
+
+
+def _outcomes(outcomes: Sequence[Outcome]) -> None:
+    rows = []
+    for each in wording.worst_first(outcomes):
+        levels = [units.quantity(at, each.unit) if at is not None else "" for at in (each.before, each.after)]
+        rates = units.rates(each.work, each.after, each.unit) if each.work and each.after else None
+        word = wording.verdict_word(each)
+        size, interval = wording.change(each)
+        pairs = str(len(each.head_samples) or "")
+        change = [size.removesuffix(f" {word}"), interval, pairs, *(rates or ("", ""))]
+        rows.append([text(word, STYLES[each.verdict]), wording.subject(each), *levels, *change])
+    numeric = ["Before", "After", "Change", "95% interval", "Pairs", "Bandwidth", "Compute"]
+    if console().width < 120:
+        rows = [[*row[:-2], "", ""] for row in rows]
+    table(["Verdict", "Case", *numeric], rows, numeric)
+
+
+def _troubles(outcomes: Sequence[Outcome]) -> None:
+    """Each distinct reason once, with the end of its log."""
+    by_reason: dict[tuple[str, str], list[Outcome]] = {}
+    for each in outcomes:
+        if each.trouble:
+            by_reason.setdefault((each.trouble.side, each.trouble.reason), []).append(each)
+    for first, *others in by_reason.values():
+        more = f" Likewise {wording.counted(len(others), 'other case')}." if others else ""
+        say(f"\n{wording.sentence(first)}{more}")
+        if first.trouble and first.trouble.log and first.verdict is not Verdict.SKIPPED:
+            say("\n".join(f"    {line}" for line in first.trouble.log.splitlines()[-_LOG_LINES:]), "dim")
+
+
+def _version_changes(comparison: Comparison) -> str:
+    base, head = comparison.base.environment, comparison.head.environment
+    if "python" not in base or "python" not in head:
+        return ""
+    changes = [
+        f"{name} {base.get(name, 'absent')} → {head.get(name, 'absent')}"
+        for name in sorted(base.keys() | head.keys())
+        if base.get(name) != head.get(name)
+    ]
+    return f"Versions differ between the sides: {', '.join(changes)}." if changes else ""

@@ -1,0 +1,145 @@
+"""The agent: leases jobs over HTTP, measures them on this machine, and answers."""
+
+import contextlib
+import fcntl
+import hashlib
+import logging
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from runners import comparing, workload
+from runners.machine import Machine
+from runners.problems import storable
+from runners.progress import Progress
+from runners.sides import Source
+from tracker import git, wording
+from tracker.client import Client, Refused, Unreachable
+from tracker.errors import InputError
+from tracker.schema.comparisons import MAX_LOG, Comparison
+from tracker.schema.jobs import Answer, Heartbeat, Lease, Registration
+
+log = logging.getLogger("laptime.agent")
+T = TypeVar("T")
+_CONFLICT = 409
+_LONGEST_HEARTBEAT = 3.0
+
+
+class LeaseLost(Exception):
+    """The server has given the job to another agent."""
+
+
+def work(client: Client, machine: Machine, name: str, poll: float, once: bool) -> None:
+    """Answer jobs until interrupted or, with `once`, at most one."""
+    agent = client.register(Registration(name=name, testbed=machine.testbed))
+    log.info("%s is measuring for %s on the testbed %s", name, client.server, machine.testbed.name)
+    while True:
+        lease = client.lease(agent) if once else _patiently(lambda: client.lease(agent), poll)
+        if lease:
+            _do(client, machine, lease, poll)
+        if once:
+            return
+        if not lease:
+            time.sleep(poll)
+
+
+def _do(client: Client, machine: Machine, lease: Lease, poll: float) -> None:
+    log.info("Job %d: %s against %s", lease.job, lease.head[:7], lease.base[:7])
+    try:
+        with _heartbeats(client, lease) as progress:
+            answer = _answer(machine, lease, progress)
+            _patiently(lambda: client.answer(lease.job, answer), poll)
+    except LeaseLost:
+        log.warning("Job %d: the lease was lost, so the job is dropped", lease.job)
+    except Refused as refusal:
+        log.warning("Job %d: %s", lease.job, refusal)
+        if refusal.status != _CONFLICT:
+            # Put the reason where the project's people will look for it.
+            excuse = _error(lease, str(refusal))
+            _patiently(lambda: client.answer(lease.job, excuse), poll)
+    else:
+        summary = wording.headline(answer.comparison.results) if answer.comparison else answer.error
+        log.info("Job %d: %r", lease.job, summary)
+
+
+def _answer(machine: Machine, lease: Lease, progress: Progress) -> Answer:
+    try:
+        return Answer(key=lease.key, comparison=_measure(machine, lease, progress))
+    except LeaseLost:
+        raise
+    except InputError as error:
+        return _error(lease, str(error))
+    except Exception:  # One job, or a full disk, must not end the agent.
+        return _error(lease, traceback.format_exc())
+
+
+def _error(lease: Lease, text: str) -> Answer:
+    return Answer(key=lease.key, error=storable(git.without_credentials(text))[-MAX_LOG:] or "no message")
+
+
+def _measure(machine: Machine, lease: Lease, progress: Progress) -> Comparison:
+    progress("Fetching the repository", None)
+    repo = _fetch(machine.cache, lease.repo)
+    loaded = workload.from_commit(repo, lease.workload)
+    request = comparing.Request(
+        base=Source(repo, lease.base, origin=lease.repo),
+        head=Source(repo, lease.head, origin=lease.repo),
+        config=loaded.config,
+        tasks=[task for task in loaded.tasks if lease.cases is None or task.name in lease.cases],
+        machine=machine,
+        fallbacks=lease.fallbacks,
+    )
+    if not request.tasks:
+        raise InputError(f"laptime.toml has none of the job's cases: {', '.join(lease.cases or ())}")
+    for commit in (lease.base, lease.head):
+        git.resolve(repo, commit)
+    return comparing.compare(request, progress)
+
+
+def _fetch(cache: Path, url: str) -> Path:
+    folder = cache / "mirrors" / hashlib.sha256(url.encode()).hexdigest()[:20]
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with folder.with_suffix(".lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        git.mirror(url, folder)
+    return folder
+
+
+@contextlib.contextmanager
+def _heartbeats(client: Client, lease: Lease) -> Iterator[Progress]:
+    """Keep the lease from a thread, since a build or a slice may outlast it."""
+    latest, done, lost = "", threading.Event(), threading.Event()
+
+    def beat() -> None:
+        while not done.wait(min(lease.seconds / 4, _LONGEST_HEARTBEAT)) and not lost.is_set():
+            try:
+                client.heartbeat(lease.job, Heartbeat(key=lease.key, progress=latest))
+            except Unreachable as error:
+                log.warning("%s", error)
+            except Refused:
+                lost.set()
+
+    def progress(message: str, share: float | None) -> None:
+        nonlocal latest
+        if lost.is_set():
+            raise LeaseLost
+        latest = message
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield progress
+    finally:
+        done.set()
+
+
+def _patiently(request: Callable[[], T], pause: float) -> T:
+    """Outlast a server that is down."""
+    while True:
+        try:
+            return request()
+        except Unreachable as error:
+            log.warning("%s; trying again", error)
+            time.sleep(pause)

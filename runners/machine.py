@@ -1,0 +1,96 @@
+"""This machine as a testbed: its hardware, its cores, and the lock that keeps it quiet."""
+
+import contextlib
+import fcntl
+import os
+import platform
+import re
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+import pynvml
+
+from tracker.errors import InputError
+from tracker.schema.results import Testbed
+
+# Virtual machines often report one model name for several generations; these tell them apart.
+_VECTOR_UNITS = ("amx_bf16", "avx512_bf16", "avx512f", "avx2", "sve", "asimd")
+
+
+@dataclass(frozen=True)
+class Machine:
+    testbed: Testbed
+    device: str
+    threads: int
+    cache: Path
+    software: dict[str, str]
+
+    @property
+    def default_sensitivity(self) -> float:
+        return 1.0 if self.device == "cuda" else 5.0
+
+    @property
+    def cores(self) -> list[int]:
+        """Where timed slices run: the last cores, since the first take most interrupts."""
+        return _usable_cores()[-self.threads :] if self.device == "cpu" else _usable_cores()
+
+    @contextlib.contextmanager
+    def turn(self, alone: bool, waiting: Callable[[], None]) -> Iterator[None]:
+        """Measurements take the machine alone; builds share it with each other."""
+        self.cache.mkdir(parents=True, exist_ok=True)
+        mode = fcntl.LOCK_EX if alone else fcntl.LOCK_SH
+        with (self.cache / "machine.lock").open("a") as lock:
+            try:
+                fcntl.flock(lock, mode | fcntl.LOCK_NB)
+            except BlockingIOError:
+                waiting()
+                fcntl.flock(lock, mode)
+            yield
+
+
+def detect(cache: Path, device: str = "cpu", threads: int = 1, name: str | None = None) -> Machine:
+    if threads > len(_usable_cores()):
+        raise InputError(f"--threads is {threads}, but only {len(_usable_cores())} cores are available")
+    hardware = {**_cpu(), "threads": str(threads), "backend": device}
+    software = {"os": f"{platform.system()} {platform.release()}"}
+    label = f"{hardware['cpu']} {hardware['vectors']} {threads}t"
+    if device == "cuda":
+        hardware["gpu"], software["driver"] = _gpu()
+        label = f"{hardware['gpu']} cuda"
+    label = re.sub(r"\((r|tm)\)|\b(cpu|processor)\b|@ \S+", "", label.lower())
+    testbed = Testbed(name=name or "-".join(re.findall(r"[a-z0-9]+", label)), hardware=hardware)
+    return Machine(testbed, device, threads, cache, software)
+
+
+def default_memory_limit() -> float:
+    """Two workers at this size still leave the machine a tenth of what is free."""
+    return 0.45 * psutil.virtual_memory().available
+
+
+def _usable_cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else list(range(os.cpu_count() or 1))
+
+
+def _cpu() -> dict[str, str]:
+    listing = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""
+    model = re.search(r"^model name\s*: (.+)", listing, re.MULTILINE)
+    words = set(listing.split())
+    return {
+        "cpu": model[1].strip() if model else platform.machine(),
+        "vectors": next((unit for unit in _VECTOR_UNITS if unit in words), ""),
+    }
+
+
+def _gpu() -> tuple[str, str]:
+    """The first visible card's model, and the driver's version."""
+    first = os.environ.get("CUDA_VISIBLE_DEVICES", "0").split(",")[0]
+    try:
+        pynvml.nvmlInit()
+        find = pynvml.nvmlDeviceGetHandleByIndex if first.isdigit() else pynvml.nvmlDeviceGetHandleByUUID
+        card = find(int(first) if first.isdigit() else first)
+        return pynvml.nvmlDeviceGetName(card), pynvml.nvmlSystemGetDriverVersion()
+    except pynvml.NVMLError as error:
+        raise InputError(f"--device cuda needs an NVIDIA GPU, and none was found ({error})") from None

@@ -1,0 +1,192 @@
+"""A pair: one fresh worker for each side, taking turns on the same cores."""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from runners.problems import Problem, ending
+from runners.processes import Limits, Parent, Worker, replies
+from runners.sides import Built
+from runners.workload import Task
+from tracker.schema.comparisons import Verdict
+
+BASE, HEAD = 0, 1
+# A callable gets this many slices in a pair where the budget allows. Any 32 calls in a row hold every
+# stall whose period divides 32, exactly as often as it deserves.
+SLICES = 32
+SHORTEST_SLICE = 0.002
+# The suite's requests hold their 32 tokens themselves, so they need only this much time a side.
+SUITE_SECONDS = 0.12
+# Workers inherit their parent's memory layout. Where each side has a parent of its own, that could
+# favour one side in every pair, so such parents are replaced after this many pairs.
+PAIRS_PER_OWN_PARENT = 3
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What every pair of one comparison has in common."""
+
+    sides: tuple[Built, Built]
+    limits: Limits
+    cores: list[int]
+    device: str
+    pythonpath: list[str]
+    working_tree: Path | None
+    scratch: Path
+
+
+@dataclass(frozen=True)
+class Plan:
+    slices: int
+    calls: int
+
+    @classmethod
+    def fitting(cls, seconds_per_call: float, seconds_per_side: float) -> "Plan":
+        calls = math.ceil(SHORTEST_SLICE / max(seconds_per_call, 1e-8))
+        rounds = round(seconds_per_side / (2 * calls * max(seconds_per_call, 1e-8)))
+        return cls(min(SLICES, 2 * max(1, rounds)), calls)
+
+
+class Pairs:
+    """Runs cases in the current pair, and starts a fresh pair on request or after a crash."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self.parents: list[Parent] = []
+        self.forked = 0
+        self.workers: dict[int, Worker] = {}
+        self.plans: dict[str, Plan] = {}
+        self.versions: dict[int, dict[str, str]] = {}
+        # What a side could not load fails every case that needs it, without being tried again.
+        self.unloadable: dict[tuple[int, str], Problem] = {}
+        self.problems: dict[int, Problem] = {}
+
+    def run(self, task: Task, seconds_per_side: float) -> tuple[dict[int, Any], dict[int, Problem]]:
+        """Measure a case once. Return each side's report, or the problems of the sides that had one."""
+        self.problems = {}
+        self._load(task)
+        self._all(**task.set_up, **({"scratch": str(self.setting.scratch)} if task.in_suite else {}))
+        plan = self.plans.get(task.name)
+        self._all("warm_up", calls=plan.calls if plan else 1)
+        if not self.problems:
+            allowed = min(seconds_per_side, SUITE_SECONDS) if task.in_suite else seconds_per_side
+            plan = self.plans[task.name] = plan or Plan.fitting(self._seconds_per_call(), allowed)
+            self._interleave(plan)
+        reports = {} if self.problems else self._all("report")
+        self._check()
+        self._all("tear_down")
+        if self.problems:
+            # A failure may have left anything behind in the process, so the next case gets a new one.
+            statuses = self.end_pair()
+            for problem in self.problems.values():
+                if problem.crashed in statuses:
+                    problem.reason, problem.crashed = f"it {ending(statuses[problem.crashed])}", None
+        return reports, self.problems
+
+    def _load(self, task: Task) -> None:
+        for side, source in ((side, source) for side in (BASE, HEAD) for source in (*task.loads, "")):
+            if problem := self.unloadable.get((side, source)):
+                self.problems[side] = problem
+        self._start_missing_workers()
+        for source, step in task.loads.items():
+            sides = [side for side in self._healthy() if source not in self.workers[side].loaded]
+            for side in self._some(sides, **step):
+                self.workers[side].loaded.add(source)
+            self.unloadable |= {
+                (side, source): self.problems[side] for side in sides if side in self.problems
+            }
+
+    def _start_missing_workers(self) -> None:
+        if not (missing := [side for side in self._healthy() if side not in self.workers]):
+            return
+        random.shuffle(missing)
+        launches = [side.launch for side in self.setting.sides]
+        if not self.parents:
+            shared = launches[BASE] == launches[HEAD] and launches[BASE].preload
+            self.parents = [Parent(launch, self.setting.limits) for launch in launches[: 1 if shared else 2]]
+        self.forked += 1
+        for side in missing:
+            try:
+                self.workers[side] = self.parents[side % len(self.parents)].fork()
+            except Problem as problem:
+                self.problems[side] = self.unloadable[side, ""] = problem
+                continue
+            tree = self.setting.working_tree
+            self._some(
+                [side],
+                "open",
+                checkout=str(self.setting.sides[side].checkout),
+                pythonpath=self.setting.pythonpath,
+                working_tree=tree and str(tree),
+                device=self.setting.device,
+            )
+        self.versions |= self._some(
+            [side for side in self._healthy() if side not in self.versions], "versions"
+        )
+
+    def _seconds_per_call(self) -> float:
+        """The slower side's time for a call, from enough calls to be rid of the clock's own cost."""
+        calls, tries = 1, []
+        while len(tries) < 3 and sum(tries) * calls < 0.05 and not self.problems:
+            seconds = max(self._all("slice", calls=calls).values(), default=0.0)
+            if seconds < SHORTEST_SLICE / 4:
+                calls *= 8
+            else:
+                tries.append(seconds / calls)
+        return float(min(tries, default=1.0))
+
+    def _interleave(self, plan: Plan) -> None:
+        self._all("pin", cores=self.setting.cores)
+        orders = [(BASE, HEAD), (HEAD, BASE)] * (plan.slices // 2)
+        random.shuffle(orders)
+        for side in (side for order in orders for side in order):
+            if not self.problems:
+                self._some([side], "slice", calls=plan.calls)
+
+    def _check(self) -> None:
+        sides = self._healthy()
+        self._all("check")
+        for side in sides:
+            problem = self.problems.get(side)
+            if problem and problem.verdict is Verdict.FAILED and self.workers[side].alive:
+                problem.verdict, problem.missing = Verdict.WRONG, False
+                problem.reason = problem.reason.removeprefix("AssertionError: ")
+
+    def _healthy(self) -> list[int]:
+        return [side for side in (BASE, HEAD) if side not in self.problems]
+
+    def _all(self, step: str, **arguments: Any) -> dict[int, Any]:
+        return self._some(self._healthy(), step, **arguments)
+
+    def _some(self, sides: Sequence[int], step: str, **arguments: Any) -> dict[int, Any]:
+        """Have these sides take a step at the same time. Those that can't go into `problems`."""
+        for side in random.sample(sides, len(sides)):
+            self.workers[side].send(step, **arguments)
+        found = replies(self.workers[side] for side in sides)
+        answers = {side: found[self.workers[side]] for side in sides}
+        self.problems |= {side: answer for side, answer in answers.items() if isinstance(answer, Problem)}
+        return {side: answer for side, answer in answers.items() if side not in self.problems}
+
+    def end_pair(self) -> dict[int | None, int]:
+        """End both workers; return their exit statuses by process id."""
+        statuses: dict[int | None, int] = {}
+        for parent in self.parents:
+            statuses.update(parent.end_workers())
+        for worker in self.workers.values():
+            worker.close()
+        self.workers = {}
+        own_parents = len(self.parents) == 2
+        lifetime = PAIRS_PER_OWN_PARENT if all(side.launch.preload for side in self.setting.sides) else 1
+        if (own_parents and self.forked >= lifetime) or not all(parent.alive for parent in self.parents):
+            self.close()
+        return statuses
+
+    def close(self) -> None:
+        for worker in self.workers.values():
+            worker.close()
+        for parent in self.parents:
+            parent.close()
+        self.workers, self.parents, self.forked = {}, [], 0

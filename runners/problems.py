@@ -1,0 +1,40 @@
+"""Why a side has no measurement."""
+
+import os
+import signal
+from dataclasses import dataclass
+from typing import IO
+
+from tracker.schema.comparisons import MAX_LOG, Verdict
+
+
+@dataclass
+class Problem(Exception):
+    """`missing` means that a name could not be imported or found; `crashed` is a dead worker's process id."""
+
+    verdict: Verdict
+    reason: str
+    log: str = ""
+    missing: bool = False
+    crashed: int | None = None
+
+    def __post_init__(self) -> None:
+        self.reason = storable(" ".join(self.reason.split()))[:500]
+
+
+def storable(text: str) -> str:
+    """Text without NUL bytes or lone surrogates, which JSON and databases refuse."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+def read_log(log: IO[bytes]) -> str:
+    """The end of what a process has written."""
+    size = os.fstat(log.fileno()).st_size
+    return storable(os.pread(log.fileno(), MAX_LOG, max(0, size - MAX_LOG)).decode(errors="replace"))
+
+
+def ending(status: int) -> str:
+    """An exit status in words."""
+    if status == -signal.SIGKILL:
+        return "was killed, most likely for running out of memory"
+    return f"crashed: {signal.strsignal(-status)}" if status < 0 else f"exited with status {status}"

@@ -1,0 +1,46 @@
+"""Per-token decode latency, of the dense model and of the mixture of experts."""
+
+import torch
+from torch import Tensor
+
+from .bench import Bench, Body, Lap, engine
+from .models import LLAMA, MIXTRAL, Spec
+from .reference import check_logits
+
+TOKENS_OUT = 32
+
+
+def dense(bench: Bench, batch: int = 1, depth: int = 32) -> Body:
+    return request(bench, LLAMA, LLAMA.model(bench), batch, depth)
+
+
+def moe(bench: Bench, weights: str, shards: int, prompt: int) -> Body:
+    int8 = weights == "int8"
+    return request(bench, MIXTRAL, MIXTRAL.model(bench, int8=int8, shards=shards), 1, prompt, int8)
+
+
+def request(
+    bench: Bench, spec: Spec, model: "engine.Model", batch: int, depth: int, int8: bool = False
+) -> Body:
+    """Decode after a prompt of `depth` tokens.
+
+    The tokens are given, not sampled, so both sides route to the same experts and do the same work.
+    """
+    tokens = spec.tokens(batch, depth + TOKENS_OUT).to(bench.device)
+    steps = tokens[:, depth:].T.contiguous().unbind()
+    cache = model.new_cache(batch, depth + TOKENS_OUT)
+    engine.prefill(model, cache, tokens[:, :depth])
+    decoder = engine.Decoder(model, cache)
+
+    def run(lap: Lap) -> list[Tensor]:
+        logits = []
+        for step in steps:
+            logits.append(decoder(step))
+            lap("token")
+        return logits
+
+    def check(logits: list[Tensor]) -> None:
+        check_logits(bench, spec, tokens, torch.stack(logits, dim=1), last=TOKENS_OUT)
+
+    work = spec.work(batch, 1, depth + TOKENS_OUT // 2, int8)
+    return Body(run, check, work, TOKENS_OUT, prepare=lambda: cache.truncate(depth))

@@ -1,0 +1,88 @@
+"""The answers that the engine is held to: a plain float32 forward pass with no cache and no tricks."""
+
+import zlib
+
+import torch
+from torch import Tensor
+
+from .bench import Bench
+from .models import Shape, Spec, feed_forward_names
+
+# A position's logits may be this far off, relative to their length. bfloat16 and int8 together cost about 2%.
+TOLERANCE = {torch.float32: 0.02, torch.bfloat16: 0.06}
+# Rounding can tip a near tie between two experts, and then that position rightly differs.
+MOST_REROUTED = 0.25
+
+
+def expected_logits(bench: Bench, spec: Spec, tokens: Tensor, last: int) -> Tensor:
+    """The logits after each of the last tokens, [batch, last, vocab]."""
+    tokens = tokens.cpu()
+
+    def compute() -> Tensor:
+        weights = {name.removesuffix(".weight"): each.float() for name, each in spec.weights(bench).items()}
+        return torch.stack([_forward(spec.shape, weights, row)[-last:] for row in tokens])
+
+    key = zlib.crc32(str(tokens.tolist()).encode())
+    logits: Tensor = bench.cached(f"{spec.name}-{key}-{last}.logits", compute)
+    return logits
+
+
+def check_logits(bench: Bench, spec: Spec, tokens: Tensor, logits: Tensor, last: int) -> None:
+    expected = expected_logits(bench, spec, tokens, last)
+    if logits.shape != expected.shape:
+        raise AssertionError(f"the logits have shape {list(logits.shape)}, not {list(expected.shape)}")
+    if not logits.isfinite().all():
+        raise AssertionError("the logits are not all finite")
+    errors = (logits.float().cpu() - expected).norm(dim=-1) / expected.norm(dim=-1)
+    off = errors > TOLERANCE[spec.dtype]
+    if off.float().mean() > (MOST_REROUTED if spec.shape.experts else 0):
+        raise AssertionError(
+            f"the logits are {errors[off].median():.0%} off the reference "
+            f"at {int(off.sum())} of {off.numel()} positions"
+        )
+
+
+def _forward(shape: Shape, weights: dict[str, Tensor], tokens: Tensor) -> Tensor:
+    def norm(x: Tensor, name: str) -> Tensor:
+        return x / (x.square().mean(-1, keepdim=True) + shape.norm_eps).sqrt() * weights[name]
+
+    x = weights["model.embed_tokens"][tokens]
+    for layer in range(shape.layers):
+        prefix = f"model.layers.{layer}"
+        x = x + _attention(shape, weights, f"{prefix}.self_attn", norm(x, f"{prefix}.input_layernorm"))
+        x = x + _feed_forward(shape, weights, layer, norm(x, f"{prefix}.post_attention_layernorm"))
+    return norm(x, "model.norm") @ weights["lm_head"].T
+
+
+def _attention(shape: Shape, weights: dict[str, Tensor], prefix: str, x: Tensor) -> Tensor:
+    length, size = len(x), shape.hidden // shape.heads
+    angles = torch.arange(length)[:, None] * shape.rope_base ** (-torch.arange(0, size, 2) / size)
+
+    def heads(part: str) -> Tensor:
+        split = (x @ weights[f"{prefix}.{part}_proj"].T).view(length, -1, size).transpose(0, 1)
+        return split.repeat_interleave(shape.heads // len(split), dim=0)
+
+    def rotated(vectors: Tensor) -> Tensor:
+        turned = torch.complex(*vectors.chunk(2, dim=-1)) * torch.polar(torch.ones_like(angles), angles)
+        return torch.cat([turned.real, turned.imag], dim=-1)
+
+    scores = rotated(heads("q")) @ rotated(heads("k")).transpose(1, 2) / size**0.5
+    future = torch.ones(length, length, dtype=torch.bool).triu(1)
+    mixed = scores.masked_fill(future, -torch.inf).softmax(dim=-1) @ heads("v")
+    return mixed.transpose(0, 1).reshape(length, -1) @ weights[f"{prefix}.o_proj"].T
+
+
+def _feed_forward(shape: Shape, weights: dict[str, Tensor], layer: int, x: Tensor) -> Tensor:
+    shares = torch.ones(len(x), 1)
+    if shape.experts:
+        scores = (x @ weights[f"model.layers.{layer}.block_sparse_moe.gate"].T).softmax(dim=-1)
+        top = scores.topk(shape.experts_per_token)
+        shares = torch.zeros_like(scores).scatter(
+            1, top.indices, top.values / top.values.sum(1, keepdim=True)
+        )
+    total = torch.zeros_like(x)
+    for share, (gate, up, down) in zip(shares.T, feed_forward_names(shape, layer), strict=True):
+        rows = x[share > 0]
+        inner = torch.nn.functional.silu(rows @ weights[gate].T) * (rows @ weights[up].T)
+        total[share > 0] += share[share > 0, None] * (inner @ weights[down].T)
+    return total

@@ -1,0 +1,92 @@
+"""The suite's cases and their metrics."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+# Raise this with any change to what a case does, so that a new history starts.
+VERSION = "1"
+
+
+class Metric(NamedTuple):
+    name: str
+    unit: str
+    lower_is_better: bool = True
+    gates: bool = False
+
+
+class Entry(NamedTuple):
+    """`body` names a function under bodies/, which is called with the params."""
+
+    benchmark: str
+    params: dict[str, Any]
+    body: str
+    metrics: tuple[Metric, ...]
+    quick: bool
+
+
+LATENCY = Metric("latency", "ms", gates=True)
+PEAK_MEMORY = Metric("peak_memory", "MB")
+_TOKENS = (Metric("median_latency", "ms"), Metric("p99_latency", "ms"))
+_LOADING = (Metric("load_time", "ms"), Metric("first_request", "ms"))
+_DRAFTS = (Metric("acceptance_rate", "%", False), Metric("draft_length", "tokens", False))
+
+ROUTINES = (
+    "plain",
+    "top_k",
+    "top_p",
+    "top_k_top_p",
+    "top_k_renorm",
+    "top_p_renorm",
+    "top_k_mask",
+    "top_k_select",
+)
+
+
+def _grid(
+    benchmark: str,
+    body: str,
+    metrics: tuple[Metric, ...] = (),
+    quick: tuple[tuple[Any, ...], ...] = (),
+    **sweeps: list[Any],
+) -> Iterator[Entry]:
+    """Every combination of the sweeps; `quick` lists those of the quick profile, in the sweeps' order."""
+    for row in itertools.product(*sweeps.values()):
+        params = dict(zip(sweeps, row, strict=True))
+        yield Entry(benchmark, params, body, (LATENCY, *metrics, PEAK_MEMORY), row in quick)
+
+
+def _prefill() -> Iterator[Entry]:
+    lengths = [32, 128, 256, 512, 1024]
+    yield from _grid("prefill", "prefill:first_token", quick=((32,), (128,), (512,)), prompt=lengths)
+    yield from _grid("prefill/chunked", "prefill:first_token", prompt=[512], chunk=[8, 32, 128])
+    yield from _grid("prefill/cached_prefix", "prefill:cached_prefix", prompt=[512], cached=[448])
+    yield from _grid("prefill/load", "prefill:load", _LOADING, prompt=[32])
+
+
+def _decode() -> Iterator[Entry]:
+    yield from _grid("decode", "decode:dense", _TOKENS, ((1,), (2,), (8,)), batch=[1, 2, 3, 4, 8, 16])
+    yield from _grid("decode/context", "decode:dense", _TOKENS, depth=[128, 512, 2048])
+    yield from _grid("decode/speculative", "speculative:decode", mode=["plain"])
+    yield from _grid("decode/speculative", "speculative:decode", _DRAFTS, mode=["speculative"])
+
+
+def _sampling() -> Iterator[Entry]:
+    for routine in ROUTINES:
+        quick = ((1, "peaked"),) if routine in ("top_k", "top_k_top_p") else ()
+        body = f"sampling:{routine}"
+        yield from _grid(f"sampling/{routine}", body, (), quick, batch=[1, 8, 32], input=["flat", "peaked"])
+
+
+def _moe() -> Iterator[Entry]:
+    quick = (("bf16", 2, 128), ("int8", 1, 128), ("int8", 2, 128), ("int8", 4, 128))
+    weights = ["bf16", "int8"]
+    yield from _grid(
+        "moe", "decode:moe", _TOKENS, quick, weights=weights, shards=[1, 2, 4], prompt=[128, 256, 512]
+    )
+    yield from _grid("moe/ranks", "ranks:moe", _TOKENS, weights=weights, ranks=[2], prompt=[128])
+
+
+def entries(profile: str) -> list[Entry]:
+    every = [*_prefill(), *_decode(), *_sampling(), *_moe()]
+    return [entry for entry in every if entry.quick or profile == "full"]

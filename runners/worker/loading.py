@@ -1,0 +1,66 @@
+"""Loads the workload and the code under test, each from where it belongs."""
+
+import importlib.metadata
+import importlib.util
+import linecache
+import platform
+import sys
+import types
+from pathlib import Path
+
+
+def package(name: str, folder: Path) -> types.ModuleType:
+    """Import a folder under a name of our choosing, leaving `sys.path` alone."""
+    spec = importlib.util.spec_from_file_location(name, folder / "__init__.py")
+    if not (spec and spec.loader and (folder / "__init__.py").is_file()):
+        raise ModuleNotFoundError(f"this commit has no {folder.name}/__init__.py")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
+    return module
+
+
+def benchmark_file(checkout: Path, path: str, source: bytes) -> types.ModuleType:
+    """Run the workload's text of a file as if it lay in this side's checkout.
+
+    Whatever it finds through `__file__` or its own folder is then this side's, never the other's.
+    """
+    file = checkout / path
+    if str(file.parent) not in sys.path:
+        sys.path.insert(sys.path.index(str(checkout)) + 1, str(file.parent))
+    module = types.ModuleType("laptime_workload_" + path.removesuffix(".py").replace("/", "_"))
+    module.__file__ = str(file)
+    sys.modules[module.__name__] = module
+    text = importlib.util.decode_source(source)
+    linecache.cache[str(file)] = (len(text), None, text.splitlines(keepends=True), str(file))
+    exec(compile(source, str(file), "exec"), module.__dict__)
+    return module
+
+
+def refuse_strays(working_tree: str, checkout: Path) -> None:
+    """Raise if code came from the user's working tree, where both sides would measure the same thing."""
+    innocent = (f"{checkout}/", f"{sys.prefix}/", f"{sys.base_prefix}/")
+    innocent = tuple(place for place in innocent if not f"{working_tree}/".startswith(place))
+    for name, module in list(sys.modules.items()):
+        file = vars(module).get("__file__") if type(module) is types.ModuleType else None
+        ours = name.startswith(("__m", "laptime_worker", "laptime_suite"))
+        if not isinstance(file, str) or ours or file.startswith(innocent) or "/site-packages/" in file:
+            continue
+        if file.startswith(f"{working_tree}/"):
+            raise RuntimeError(
+                f"{name} was imported from the working tree ({file}), not from the commit's checkout. "
+                'Name its folder in laptime.toml, as in pythonpath = ["src"], or install it in `build`'
+            )
+
+
+def versions() -> dict[str, str]:
+    """The interpreter's and every installed package's version. The first on the path is the one in use."""
+    found = {"python": platform.python_version()}
+    for distribution in importlib.metadata.distributions():
+        metadata = distribution.metadata
+        if metadata and "Name" in metadata and "Version" in metadata:
+            found.setdefault(metadata["Name"].lower(), metadata["Version"])
+    return found

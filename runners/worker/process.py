@@ -1,0 +1,39 @@
+"""The worker's own cores and memory. Linux gives all of this; elsewhere nothing is pinned or reset."""
+
+import contextlib
+import ctypes
+import gc
+import os
+import resource
+import sys
+from pathlib import Path
+
+_SELF = Path("/proc/self")
+
+
+def volunteer_for_oom_killer() -> None:
+    with contextlib.suppress(OSError):
+        (_SELF / "oom_score_adj").write_text("1000")
+
+
+def pin(cores: list[int]) -> None:
+    """Confine every thread to these cores."""
+    for thread in (_SELF / "task").glob("*"):
+        with contextlib.suppress(ProcessLookupError):
+            os.sched_setaffinity(int(thread.name), cores)
+
+
+def reset_peak_memory() -> None:
+    """Give back what set-up and earlier cases freed, so that the peak is this case's own."""
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
+    with contextlib.suppress(OSError):
+        (_SELF / "clear_refs").write_text("5")
+
+
+def peak_memory() -> float:
+    """The most bytes that were resident since the reset."""
+    if sys.platform != "linux":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return 1024 * int((_SELF / "status").read_bytes().partition(b"VmHWM:")[2].split()[0])

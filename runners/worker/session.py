@@ -1,0 +1,113 @@
+"""A worker's side of the protocol: one line of JSON in, one out, on a socket of its own.
+
+A request is `{"step": NAME, ...arguments}` and calls that method of `Session`. The reply is `{"value": ...}`,
+or `{"error": TEXT, "kind": "skip" | "missing" | "error"}` with the traceback in the log.
+"""
+
+import base64
+import faulthandler
+import functools
+import importlib
+import json
+import os
+import socket
+import sys
+import traceback
+import types
+from pathlib import Path
+from typing import Any
+
+from . import loading, process
+from .clocks import CpuClock, CudaClock
+from .trials import CallableTrial, SuiteTrial
+
+
+class Session:
+    trial: CallableTrial
+
+    def open(self, checkout: str, pythonpath: list[str], working_tree: str | None, device: str) -> None:
+        self.checkout, self.working_tree, self.device = Path(checkout), working_tree, device
+        self.modules: dict[str, types.ModuleType] = {}
+        self.all_cores = list(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+        os.chdir(checkout)
+        sys.path[:0] = [checkout, *(str(self.checkout / folder) for folder in pythonpath)]
+
+    def versions(self) -> dict[str, str]:
+        return loading.versions()
+
+    def load_file(self, path: str, source: str) -> None:
+        self.modules[path] = loading.benchmark_file(self.checkout, path, base64.b64decode(source))
+
+    def load_suite(self, folder: str) -> None:
+        loading.package("laptime_engine", self.checkout / "kernels")
+        loading.package("laptime_suite", Path(folder))
+
+    def set_up_callable(self, python: str, check: str | None, params: dict[str, Any]) -> None:
+        call = self._function(python)(**params)
+        if not callable(call):
+            raise TypeError(f"{python} must return the callable to time, not {type(call).__name__}")
+        checker = functools.partial(self._function(check), **params) if check else None
+        self.trial = CallableTrial(self._clock(), call, checker)
+
+    def set_up_body(self, body: str, params: dict[str, Any], scratch: str) -> None:
+        module, name = body.split(":")
+        bench = importlib.import_module("laptime_suite.bodies.bench").Bench(self.device, Path(scratch))
+        build = getattr(importlib.import_module(f"laptime_suite.bodies.{module}"), name)
+        self.trial = SuiteTrial(self._clock(), build(bench, **params))
+
+    def warm_up(self, calls: int) -> None:
+        process.reset_peak_memory()
+        self.trial.slice(calls)
+        if self.working_tree:
+            loading.refuse_strays(self.working_tree, self.checkout)
+
+    def pin(self, cores: list[int]) -> None:
+        process.pin(cores)
+        self.trial.forget()
+
+    def slice(self, calls: int) -> float:
+        return self.trial.slice(calls)
+
+    def report(self) -> dict[str, Any]:
+        metrics = self.trial.metrics() | {"peak_memory": process.peak_memory() / 1e6}
+        return {"metrics": metrics, "work": self.trial.work()}
+
+    def check(self) -> None:
+        process.pin(self.all_cores)
+        self.trial.check()
+
+    def tear_down(self) -> None:
+        process.pin(self.all_cores)
+        if hasattr(self, "trial"):
+            self.trial.close()
+            del self.trial
+
+    def _clock(self) -> CpuClock:
+        return CudaClock() if self.device == "cuda" else CpuClock()
+
+    def _function(self, target: str) -> Any:
+        path, name = target.rsplit(":", 1)
+        if not callable(function := getattr(self.modules[path], name, None)):
+            raise NameError(f"{path} has no function named {name}")
+        return function
+
+
+def serve(channel: socket.socket) -> None:
+    faulthandler.enable()
+    process.volunteer_for_oom_killer()
+    session = Session()
+    for line in channel.makefile("rb"):
+        request = json.loads(line)
+        try:
+            reply = {"value": getattr(session, request.pop("step"))(**request)}
+        except BaseException as error:
+            traceback.print_exc()
+            reply = {"error": f"{type(error).__name__}: {error}".removesuffix(": "), "kind": _kind(error)}
+        channel.sendall(json.dumps(reply).encode() + b"\n")
+
+
+def _kind(error: BaseException) -> str:
+    # unittest's and pytest's ways to say "not here", matched by name so that neither is imported.
+    if type(error).__name__ in ("SkipTest", "Skipped"):
+        return "skip"
+    return "missing" if isinstance(error, ImportError | AttributeError) else "error"

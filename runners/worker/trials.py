@@ -1,0 +1,98 @@
+"""A case that is set up in this process: its timed calls, its metrics and its check."""
+
+import math
+import statistics
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from .clocks import CpuClock
+
+
+class CallableTrial:
+    """A `python =` benchmark: a callable, timed in a tight loop."""
+
+    def __init__(self, clock: CpuClock, call: Callable[[], Any], check: Callable[[Any], Any] | None) -> None:
+        self.clock, self.call, self.checker = clock, call, check
+        self.output: Any = None
+        self.seconds, self.units = 0.0, 0
+
+    def slice(self, calls: int) -> float:
+        call = self.call
+        self.clock.start()
+        for _ in range(calls):
+            output = call()
+        self.clock.mark()
+        [seconds] = self.clock.spans()
+        self.output = output
+        self.seconds += seconds
+        self.units += calls
+        return seconds
+
+    def forget(self) -> None:
+        """Drop the timings so far, which were a warm-up."""
+        self.seconds, self.units = 0.0, 0
+
+    def metrics(self) -> dict[str, float]:
+        # The mean, so that a rare stall counts in full.
+        return {"latency": 1000 * self.seconds / self.units}
+
+    def check(self) -> None:
+        # `return a == b` in place of an assert would otherwise be a check that cannot fail.
+        verdict = self.checker(self.output) if self.checker else None
+        if type(verdict).__name__ in ("bool", "bool_") and not verdict:
+            raise AssertionError("the check returned False")
+
+    def work(self) -> dict[str, float] | None:
+        return None
+
+    def close(self) -> None:
+        pass
+
+
+class SuiteTrial(CallableTrial):
+    """A case of the fixed suite (see its `Body`): whole requests, with named laps inside them."""
+
+    def __init__(self, clock: CpuClock, body: Any) -> None:
+        super().__init__(clock, lambda: None, body.check)
+        self.body = body
+        self.laps: defaultdict[str, list[float]] = defaultdict(list)
+
+    def slice(self, calls: int) -> float:
+        return sum(self._request() for _ in range(calls))
+
+    def _request(self) -> float:
+        names = []
+
+        def lap(name: str) -> None:
+            self.clock.mark()
+            names.append(name)
+
+        self.body.prepare()
+        self.clock.start()
+        output = self.body.run(lap)
+        self.clock.mark()
+        spans = self.clock.spans()
+        self.output = output
+        for name, seconds in zip(names, spans, strict=False):
+            self.laps[name].append(1000 * seconds)
+        self.seconds += sum(spans)
+        self.units += self.body.units
+        return sum(spans)
+
+    def forget(self) -> None:
+        super().forget()
+        self.laps.clear()
+
+    def metrics(self) -> dict[str, float]:
+        found = super().metrics() | {name: statistics.fmean(laps) for name, laps in self.laps.items()}
+        if tokens := sorted(self.laps.get("token", ())):
+            found["median_latency"] = statistics.median(tokens)
+            found["p99_latency"] = tokens[math.ceil(0.99 * len(tokens)) - 1]
+        return found | dict(self.body.observe(self.output))
+
+    def work(self) -> dict[str, float]:
+        return dict(self.body.work._asdict())
+
+    def close(self) -> None:
+        self.body.close()

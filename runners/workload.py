@@ -1,0 +1,115 @@
+"""The workload that both sides run: laptime.toml, the files that it names, and the fixed suite."""
+
+import base64
+import difflib
+import fnmatch
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from runners import suite
+from runners.suite.catalogue import LATENCY, PEAK_MEMORY, VERSION, Entry, Metric, entries
+from tracker import git
+from tracker.errors import InputError
+from tracker.schema.config import CONFIG_FILE, Benchmark, Config, parse_config
+from tracker.schema.results import Case
+
+Step = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Task:
+    """A case, with the steps that make a worker load it and set it up. `loads` is keyed by what it loads."""
+
+    case: Case
+    version: str
+    metrics: tuple[Metric, ...]
+    loads: dict[str, Step]
+    set_up: Step
+
+    @property
+    def name(self) -> str:
+        return self.case.case
+
+    @property
+    def in_suite(self) -> bool:
+        return "body" in self.set_up
+
+
+@dataclass(frozen=True)
+class Workload:
+    config: Config
+    tasks: list[Task]
+
+
+def from_working_tree(root: Path, profile: str | None = None) -> Workload:
+    def read(path: str) -> bytes | None:
+        return (root / path).read_bytes() if (root / path).is_file() else None
+
+    return _load(read, str(root), profile)
+
+
+def from_commit(repo: Path, commit: str) -> Workload:
+    return _load(lambda path: git.read_file(repo, commit, path), f"commit {commit[:7]}", None)
+
+
+def _load(read: Callable[[str], bytes | None], place: str, profile: str | None) -> Workload:
+    if (content := read(CONFIG_FILE)) is None:
+        raise InputError(
+            f"{place} has no {CONFIG_FILE}. Write one with a [[benchmark]] table that has a name and "
+            'python = "bench.py:function"'
+        )
+    config = parse_config(content)
+    tasks = [_suite_task(entry) for entry in entries(profile or config.profile)] if config.suite else []
+    for benchmark in config.benchmark:
+        loads = {}
+        for path in (target.rsplit(":", 1)[0] for target in (benchmark.python, benchmark.check) if target):
+            if (source := read(path)) is None:
+                raise InputError(f"{CONFIG_FILE}: {benchmark.name} names {path}, which {place} doesn't have")
+            loads[path] = {"step": "load_file", "path": path, "source": base64.b64encode(source).decode()}
+        tasks += _benchmark_tasks(benchmark, loads)
+    if not tasks:
+        raise InputError(f'{CONFIG_FILE} has nothing to measure: add a [[benchmark]], or suite = "reference"')
+    if clashes := {task.name for task in tasks if task.in_suite} & {t.name for t in tasks if not t.in_suite}:
+        raise InputError(f"{CONFIG_FILE}: the suite already has a case named {min(clashes)}")
+    return Workload(config, tasks)
+
+
+def _suite_task(entry: Entry) -> Task:
+    return Task(
+        Case(benchmark=entry.benchmark, params=entry.params),
+        VERSION,
+        entry.metrics,
+        {"suite": {"step": "load_suite", "folder": str(Path(suite.__file__).parent)}},
+        {"step": "set_up_body", "body": entry.body, "params": entry.params},
+    )
+
+
+def _benchmark_tasks(benchmark: Benchmark, loads: dict[str, Step]) -> list[Task]:
+    metrics = tuple(each._replace(gates=each.name in benchmark.gate) for each in (LATENCY, PEAK_MEMORY))
+    step = {"step": "set_up_callable", "python": benchmark.python, "check": benchmark.check}
+    return [
+        Task(
+            Case(benchmark=benchmark.name, params=params),
+            str(benchmark.version),
+            metrics,
+            loads,
+            step | {"params": params},
+        )
+        for params in benchmark.grid()
+    ]
+
+
+def matches(case: str, pattern: str) -> bool:
+    """A pattern is a case's exact name, a glob, or a family or benchmark that the name starts with."""
+    return case == pattern or any(fnmatch.fnmatchcase(case, glob) for glob in (pattern, f"{pattern}/*"))
+
+
+def select(tasks: Sequence[Task], patterns: Sequence[str]) -> list[Task]:
+    names = [task.name for task in tasks]
+    for pattern in patterns:
+        if not any(matches(name, pattern) for name in names):
+            nearest = difflib.get_close_matches(pattern, names, n=3, cutoff=0)
+            raise InputError(f"no case matches {pattern!r}; the nearest are {', '.join(nearest)}")
+    return [task for task in tasks if not patterns or any(matches(task.name, each) for each in patterns)]

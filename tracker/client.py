@@ -1,0 +1,92 @@
+"""The HTTP client of a Laptime server."""
+
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+import tenacity
+
+from tracker.errors import InputError
+from tracker.git import without_credentials
+from tracker.schema.jobs import Answer, Heartbeat, Lease, Registration
+from tracker.schema.results import Model
+
+
+class Unreachable(InputError):
+    """The server is down or overloaded; the same request may work later."""
+
+
+class Refused(InputError):
+    """The server answered, and said no."""
+
+    def __init__(self, status: int, detail: str) -> None:
+        super().__init__(f"the server refused ({status}): {detail}")
+        self.status = status
+
+
+class Client:
+    """Every request is safe to repeat, so each is retried for up to `patience` seconds."""
+
+    def __init__(self, server: str, token: str, patience: float = 10) -> None:
+        self.server, self.patience = without_credentials(server), patience
+        if not (token.strip().isascii() and token.strip().isprintable() and token.strip()):
+            raise InputError("the token must be one line of ASCII, as `laptime token create` prints it")
+        try:
+            base = httpx.URL(server.strip().rstrip("/") + "/api/v1/")
+        except httpx.InvalidURL as error:
+            raise InputError(f"{self.server} is not a URL: {error}") from None
+        if base.scheme not in ("http", "https") or not base.host:
+            raise InputError(f"the server must be a URL such as http://127.0.0.1:8000, not {self.server}")
+        self._http = httpx.Client(
+            base_url=base,
+            headers={"Authorization": f"Bearer {token.strip()}", "Content-Type": "application/json"},
+            timeout=30,
+            # A proxy can't reach this machine's own loopback.
+            trust_env=base.host not in ("127.0.0.1", "localhost", "::1"),
+        )
+
+    def close(self) -> None:
+        self._http.close()
+
+    def register(self, registration: Registration) -> int:
+        return int(self._request("POST", "agents", registration)["id"])
+
+    def lease(self, agent: int) -> Lease | None:
+        found = self._request("POST", f"agents/{agent}/lease")
+        return Lease.model_validate(found) if found else None
+
+    def heartbeat(self, job: int, heartbeat: Heartbeat) -> None:
+        self._request("POST", f"jobs/{job}/heartbeat", heartbeat)
+
+    def answer(self, job: int, answer: Answer) -> None:
+        self._request("PUT", f"jobs/{job}/answer", answer)
+
+    def alerts(self, project: str) -> list[dict[str, Any]]:
+        return list(self._request("GET", f"projects/{quote(project, safe='')}/alerts")["alerts"])
+
+    def jobs(self, project: str) -> dict[str, Any]:
+        return dict(self._request("GET", f"projects/{quote(project, safe='')}/jobs"))
+
+    def _request(self, method: str, path: str, body: Model | None = None) -> Any:
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(Unreachable),
+            wait=tenacity.wait_exponential(multiplier=0.1, max=2),
+            stop=tenacity.stop_after_delay(self.patience),
+            reraise=True,
+        )
+        return retrying(self._send, method, path, body.model_dump_json() if body else None)
+
+    def _send(self, method: str, path: str, content: str | None) -> Any:
+        try:
+            response = self._http.request(method, path, content=content)
+        except httpx.TransportError as error:
+            raise Unreachable(f"cannot reach {self.server}: {error}") from None
+        if response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS:
+            raise Unreachable(f"{self.server} answered {response.status_code}")
+        try:
+            document = response.json() if response.content or not response.is_success else None
+            if not response.is_success:
+                raise Refused(response.status_code, str(document["detail"]))  # type: ignore[index]
+        except (ValueError, KeyError, TypeError):
+            raise Refused(response.status_code, f"{self.server} does not answer as Laptime does") from None
+        return document
