@@ -1,0 +1,60 @@
+"""`laptime project`."""
+
+import click
+
+from laptime.commands.serve import database_option
+from tracker import git, wording
+from tracker.settings import Settings
+from tracker.store import projects as stored
+from tracker.store.database import Database
+from tracker.workflows import projects, queue
+
+
+@click.group()
+def command() -> None:
+    """Create and list projects."""
+
+
+@command.command()
+@click.argument("name")
+@click.option("--repo", metavar="URL", help="A git URL or a local path. Without it, runs are only uploaded.")
+@click.option("--branch", help="The branch to follow. By default the remote's own default.")
+@click.option("--from", "start", metavar="COMMIT", help="The first commit to measure. By default the tip.")
+@database_option
+def create(
+    name: str, repo: str | None, branch: str | None, start: str | None, database_url: str | None
+) -> None:
+    """Create a project that follows a branch."""
+    settings = Settings.load(database_url=database_url)
+    project = projects.create(Database(settings.database_url), settings.cache_dir, name, repo, branch, start)
+    follows = (
+        f", following {project.branch} of {git.without_credentials(project.repo)}" if project.repo else ""
+    )
+    click.echo(f"Created the project {name}{follows}.")
+    if project.config_problem:
+        click.echo(f"Nothing is measured until this is put right: {project.config_problem}", err=True)
+    click.echo(f"Next: laptime token create --project {name} --scope {'agent' if repo else 'write'}")
+
+
+@command.command("list")
+@database_option
+def list_(database_url: str | None) -> None:
+    """Print each project's name, branch and repository, separated by tabs."""
+    with Database(Settings.load(database_url=database_url).database_url).read() as session:
+        found = stored.listed(session)
+    for project in found:
+        click.echo(f"{project.name}\t{project.branch or '-'}\t{git.without_credentials(project.repo or '-')}")
+    if not found:
+        click.echo(
+            "There are no projects yet. Add one with `laptime project create NAME --repo URL`.", err=True
+        )
+
+
+@command.command()
+@click.argument("name")
+@database_option
+def retry(name: str, database_url: str | None) -> None:
+    """Queue a project's failed jobs again."""
+    with Database(Settings.load(database_url=database_url).database_url).write() as session:
+        count = queue.retry(session, projects.existing(session, name))
+    click.echo(f"Queued {wording.counted(count, 'job')} again.")

@@ -1,0 +1,63 @@
+"""Column types that behave alike on SQLite and PostgreSQL, and the base of all tables."""
+
+import struct
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any, ClassVar
+
+from sqlalchemy import JSON, DateTime, Dialect, Double, Enum, LargeBinary, MetaData, Text, TypeDecorator
+from sqlalchemy.orm import DeclarativeBase
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Moment(TypeDecorator[datetime]):
+    """Stored in UTC without a zone, which SQLite would drop."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class Packed(TypeDecorator[list[float]]):
+    """Samples as little-endian doubles: exact, and 8 bytes each."""
+
+    impl = LargeBinary
+    cache_ok = True
+
+    def process_bind_param(self, value: list[float] | None, dialect: Dialect) -> bytes | None:
+        return None if value is None else struct.pack(f"<{len(value)}d", *value)
+
+    def process_result_value(self, value: bytes | None, dialect: Dialect) -> list[float] | None:
+        return None if value is None else list(struct.unpack(f"<{len(value) // 8}d", value))
+
+
+class Row(DeclarativeBase):
+    # Migrations can only alter constraints that have names.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        str: Text,
+        float: Double,
+        datetime: Moment,
+        list[float]: Packed,
+        list[str]: JSON,
+        dict[str, Any]: JSON(none_as_null=True),
+        # Plain text, so that a new state needs no migration.
+        StrEnum: Enum(
+            StrEnum, native_enum=False, length=20, values_callable=lambda kind: [each.value for each in kind]
+        ),
+    }

@@ -1,0 +1,96 @@
+"""Queries for commits and their order on the branch."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Select, func, insert, select, update
+from sqlalchemy.orm import Session
+
+from tracker.store.models import CommitRow, Plan
+
+SHORTEST_SHA = 7
+
+
+def _of(project_id: int) -> Select[CommitRow]:
+    return select(CommitRow).filter_by(project_id=project_id)
+
+
+def _on_branch(project_id: int) -> Select[CommitRow]:
+    return _of(project_id).where(CommitRow.position.is_not(None))
+
+
+def matching(session: Session, project_id: int, sha: str) -> list[CommitRow]:
+    """The commits that a name can mean, where either it or the stored one may be abbreviated."""
+    start = sha[:SHORTEST_SHA]
+    near = session.scalars(_of(project_id).where(CommitRow.sha.between(start, start + "g"))).all()
+    exact = [commit for commit in near if commit.sha == sha]
+    return exact or [commit for commit in near if commit.sha.startswith(sha) or sha.startswith(commit.sha)]
+
+
+def line(session: Session, project_id: int) -> dict[str, int]:
+    """The position of each commit on the branch."""
+    rows = session.execute(_on_branch(project_id).with_only_columns(CommitRow.sha, CommitRow.position))
+    return {sha: position for sha, position in rows if position is not None}
+
+
+def off_branch(session: Session, project_id: int) -> Sequence[CommitRow]:
+    return session.scalars(_of(project_id).where(CommitRow.position.is_(None))).all()
+
+
+def dropped(session: Session, project_id: int, limit: int) -> Sequence[CommitRow]:
+    """Commits that were followed until a force push took them off the branch."""
+    query = _of(project_id).where(CommitRow.position.is_(None), CommitRow.plan != Plan.HISTORY)
+    return session.scalars(query.order_by(CommitRow.id.desc()).limit(limit)).all()
+
+
+def drop_from(session: Session, project_id: int, position: int) -> None:
+    later = update(CommitRow).where(CommitRow.project_id == project_id, CommitRow.position >= position)
+    session.execute(later.values(position=None))
+
+
+def add_all(session: Session, rows: Sequence[dict[str, Any]]) -> None:
+    if rows:
+        session.execute(insert(CommitRow), rows)
+
+
+def planned(session: Session, project_id: int, plan: Plan) -> Sequence[CommitRow]:
+    return session.scalars(_on_branch(project_id).filter_by(plan=plan).order_by(CommitRow.position)).all()
+
+
+def newest(session: Session, project_id: int, limit: int, before: int | None = None) -> Sequence[CommitRow]:
+    query = _on_branch(project_id).order_by(CommitRow.position.desc()).limit(limit)
+    return session.scalars(query if before is None else query.where(CommitRow.position < before)).all()
+
+
+def watched_before(session: Session, project_id: int, position: int, limit: int) -> Sequence[CommitRow]:
+    """Ancestors, newest first, without those that measure just as their parents do."""
+    query = _of(project_id).where(CommitRow.position < position, CommitRow.plan != Plan.UNWATCHED)
+    return session.scalars(query.order_by(CommitRow.position.desc()).limit(limit)).all()
+
+
+def child(session: Session, commit: CommitRow) -> CommitRow | None:
+    """The first commit on the branch that names this one as its first parent."""
+    start = commit.sha[:SHORTEST_SHA]
+    query = _on_branch(commit.project_id).where(CommitRow.parent.between(start, start + "g"))
+    for other in session.scalars(query.order_by(CommitRow.position)).all():
+        if other.parent and (other.parent.startswith(commit.sha) or commit.sha.startswith(other.parent)):
+            return other
+    return None
+
+
+def end(session: Session, project_id: int) -> int:
+    """The position after the last."""
+    last = session.scalar(select(func.max(CommitRow.position)).where(CommitRow.project_id == project_id))
+    return 0 if last is None else last + 1
+
+
+def first_later(session: Session, project_id: int, date: datetime) -> int | None:
+    query = select(func.min(CommitRow.position)).where(CommitRow.project_id == project_id)
+    return session.scalar(query.where(CommitRow.date > date))
+
+
+def insert_at(session: Session, commit: CommitRow, position: int) -> None:
+    later = update(CommitRow).where(CommitRow.project_id == commit.project_id, CommitRow.position >= position)
+    session.execute(later.values(position=CommitRow.position + 1))
+    commit.position = position

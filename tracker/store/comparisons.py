@@ -1,0 +1,119 @@
+"""Queries for comparisons and their outcomes."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy.orm import Session
+
+from tracker.schema.comparisons import Comparison, Outcome, Verdict
+from tracker.store import series
+from tracker.store.jobs import LANDED
+from tracker.store.models import CommitRow, ComparisonRow, JobRow, OutcomeRow, SeriesRow
+
+_OWN_FIELDS = (
+    *("gates", "verdict", "ratio", "low", "high", "sensitivity", "base", "before", "after"),
+    *("base_samples", "head_samples", "work", "trouble", "advice"),
+)
+_BROKEN = (Verdict.WRONG, Verdict.FAILED)
+
+
+def add_outcomes(session: Session, row: ComparisonRow, outcomes: Sequence[Outcome]) -> list[OutcomeRow]:
+    session.add(row)
+    owners = series.ensure(session, row.job.testbed_id, outcomes)
+    rows = []
+    for ordinal, (owner, outcome) in enumerate(zip(owners, outcomes, strict=True)):
+        at_base = outcome.trouble is not None and outcome.trouble.side == "base"
+        broken = outcome.verdict in _BROKEN and not at_base
+        measured = not broken and (outcome.ratio is not None or bool(outcome.head_samples))
+        own = outcome.model_dump(include=set(_OWN_FIELDS))
+        rows.append(
+            OutcomeRow(
+                comparison_id=row.id, series=owner, ordinal=ordinal, broken=broken, measured=measured, **own
+            )
+        )
+    session.add_all(rows)
+    session.flush()
+    return rows
+
+
+def as_outcome(row: OutcomeRow) -> Outcome:
+    return Outcome(**series.fields(row.series), **{name: getattr(row, name) for name in _OWN_FIELDS})
+
+
+def outcomes(session: Session, comparison: ComparisonRow) -> Sequence[OutcomeRow]:
+    query = select(OutcomeRow).filter_by(comparison_id=comparison.id)
+    return session.scalars(query.order_by(OutcomeRow.ordinal)).all()
+
+
+def header(row: ComparisonRow) -> Comparison:
+    """The comparison without its outcomes."""
+    return Comparison(**row.header, results=[])
+
+
+def of_jobs(session: Session, jobs: Sequence[JobRow]) -> dict[int, ComparisonRow]:
+    query = select(ComparisonRow).where(ComparisonRow.job_id.in_([job.id for job in jobs]))
+    return {row.job_id: row for row in session.scalars(query)}
+
+
+def _landed(testbed_id: int) -> Select[OutcomeRow, CommitRow]:
+    """A testbed's gating outcomes for commits on the branch, each with its commit."""
+    return (
+        select(OutcomeRow, CommitRow)
+        .select_from(OutcomeRow)
+        .join(SeriesRow)
+        .join(ComparisonRow)
+        .join(JobRow)
+        .join(CommitRow)
+        .where(SeriesRow.testbed_id == testbed_id, JobRow.testbed_id == testbed_id, JobRow.purpose == LANDED)
+        .where(OutcomeRow.gates, CommitRow.position.is_not(None))
+    )
+
+
+def _of_case(like: SeriesRow, *conditions: ColumnElement[bool]) -> Select[OutcomeRow, CommitRow]:
+    # Each ratio comes from one workload, so outcomes carry over from one version of it to the next.
+    return _landed(like.testbed_id).where(SeriesRow.case == like.case, *conditions)
+
+
+def later_changes(session: Session, like: SeriesRow, position: int) -> list[tuple[OutcomeRow, CommitRow]]:
+    """A metric's decided changes after a position, oldest first."""
+    decided = OutcomeRow.verdict.in_([Verdict.SLOWER, Verdict.FASTER])
+    query = _of_case(like, SeriesRow.metric == like.metric, decided, CommitRow.position > position)
+    return [(outcome, commit) for outcome, commit in session.execute(query.order_by(CommitRow.position))]
+
+
+def next_measured(session: Session, like: SeriesRow, position: int) -> CommitRow | None:
+    query = _of_case(like, OutcomeRow.measured, CommitRow.position > position).with_only_columns(CommitRow)
+    return session.scalar(query.order_by(CommitRow.position).limit(1))
+
+
+def case_history(session: Session, like: SeriesRow, limit: int) -> list[tuple[OutcomeRow, CommitRow]]:
+    """Where the series moved or its case was broken, newest first."""
+    moved = (OutcomeRow.series_id == like.id) & OutcomeRow.verdict.in_([Verdict.SLOWER, Verdict.FASTER])
+    broken = OutcomeRow.broken & (SeriesRow.version == like.version)
+    query = _of_case(like, moved | broken).order_by(CommitRow.position.desc()).limit(limit)
+    return [(outcome, commit) for outcome, commit in session.execute(query)]
+
+
+def broken_cases(session: Session, testbed_id: int, commits: Sequence[CommitRow]) -> dict[int, set[str]]:
+    """The wrong or failed cases of each of these commits that has been measured, by its id."""
+    query = _landed(testbed_id).where(JobRow.head_id.in_([commit.id for commit in commits]))
+    found: dict[int, set[str]] = {}
+    columns = query.with_only_columns(CommitRow.id, SeriesRow.case, OutcomeRow.broken)
+    for commit_id, case, broken in session.execute(columns):
+        found.setdefault(commit_id, set()).update([case] if broken else [])
+    return found
+
+
+def last_good(session: Session, testbed_id: int, cases: Collection[str], before: int) -> set[str]:
+    """For each case, the newest commit before a position at which it is known to work."""
+    earlier = _landed(testbed_id).where(CommitRow.position < before)
+    fresh = OutcomeRow.broken & ~OutcomeRow.trouble["inherited"].as_boolean()
+    # Where a case broke, its base was good, even if that commit has no job of its own.
+    earlier = earlier.where(OutcomeRow.measured | fresh)
+    rank = func.row_number().over(partition_by=SeriesRow.case, order_by=CommitRow.position.desc())
+    ranked = earlier.where(SeriesRow.case.in_(cases)).with_only_columns(
+        OutcomeRow.measured, CommitRow.sha, OutcomeRow.base, rank.label("rank")
+    )
+    table = ranked.subquery()
+    rows = session.execute(select(table.c.measured, table.c.sha, table.c.base).where(table.c.rank == 1))
+    return {sha if measured else base for measured, sha, base in rows}

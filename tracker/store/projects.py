@@ -1,0 +1,56 @@
+"""Queries for projects, their tokens, testbeds and agents."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from tracker.store.models import AgentRow, ProjectRow, Scope, TestbedRow, TokenRow
+
+
+def digest(text: str) -> str:
+    """Unsalted and fast, which is enough for secrets that are random."""
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def listed(session: Session) -> Sequence[ProjectRow]:
+    return session.scalars(select(ProjectRow).order_by(ProjectRow.name)).all()
+
+
+def named(session: Session, name: str) -> ProjectRow | None:
+    return session.scalar(select(ProjectRow).filter_by(name=name))
+
+
+def locked(session: Session, project_id: int) -> ProjectRow:
+    """Take turns with whatever else changes this project's history."""
+    return session.get_one(ProjectRow, project_id, with_for_update={"key_share": True})
+
+
+def create_token(session: Session, project: ProjectRow, scope: Scope) -> str:
+    token = f"lt_{secrets.token_urlsafe(32)}"
+    session.add(TokenRow(project=project, scope=scope, digest=digest(token)))
+    return token
+
+
+def find_token(session: Session, token: str) -> TokenRow | None:
+    return session.scalar(select(TokenRow).filter_by(digest=digest(token)))
+
+
+def ensure_testbed(session: Session, project_id: int, name: str) -> TestbedRow:
+    testbed = session.scalar(select(TestbedRow).filter_by(project_id=project_id, name=name))
+    if testbed is None:
+        session.add(testbed := TestbedRow(project_id=project_id, name=name))
+        session.flush()
+    return testbed
+
+
+def agents(session: Session, project_id: int) -> Sequence[AgentRow]:
+    query = select(AgentRow).join(TestbedRow).where(TestbedRow.project_id == project_id)
+    return session.scalars(query.order_by(AgentRow.name)).all()
+
+
+def agent(session: Session, project_id: int, agent_id: int) -> AgentRow | None:
+    found = session.get(AgentRow, agent_id)
+    return found if found and found.testbed.project_id == project_id else None

@@ -1,0 +1,78 @@
+"""Queries for runs and their raw samples."""
+
+import json
+import statistics
+from collections.abc import Sequence
+
+from sqlalchemy import insert, select
+from sqlalchemy.orm import Session
+
+from tracker.schema.results import Result, Run, Work
+from tracker.store import series
+from tracker.store.models import CommitRow, ComparisonRow, ResultRow, RunRow
+from tracker.store.projects import digest
+
+
+def content_digest(run: Run) -> str:
+    """Ignores the order of keys and results, and defaults, so that a new optional field changes nothing."""
+    ordered = sorted(run.results, key=lambda result: (result.case, result.metric, result.version))
+    content = run.model_copy(update={"results": ordered}).model_dump(mode="json", exclude_defaults=True)
+    return digest(json.dumps(content, sort_keys=True))
+
+
+def named(session: Session, project_id: int, name: str) -> RunRow | None:
+    return session.scalar(select(RunRow).filter_by(project_id=project_id, name=name))
+
+
+def add(session: Session, name: str, commit: CommitRow, testbed_id: int, run: Run) -> RunRow:
+    row = RunRow(
+        project_id=commit.project_id,
+        name=name,
+        commit_id=commit.id,
+        testbed_id=testbed_id,
+        digest=content_digest(run),
+        header=run.model_dump(mode="json", exclude={"results"}),
+    )
+    session.add(row)
+    owners = series.ensure(session, testbed_id, run.results, run.version)
+    results = [
+        {
+            "series_id": owner.id,
+            "run_id": row.id,
+            "ordinal": ordinal,
+            "value": statistics.median(result.samples),
+            "samples": result.samples,
+            "gates": result.gates,
+            "independent": result.independent,
+            "work_bytes": result.work and result.work.bytes,
+            "work_flops": result.work and result.work.flops,
+        }
+        for ordinal, (owner, result) in enumerate(zip(owners, run.results, strict=True))
+    ]
+    if results:
+        session.execute(insert(ResultRow), results)
+    return row
+
+
+def results(session: Session, run: RunRow, limit: int | None = None) -> Sequence[ResultRow]:
+    query = select(ResultRow).filter_by(run_id=run.id).order_by(ResultRow.ordinal)
+    return session.scalars(query.limit(limit)).all()
+
+
+def load(session: Session, run: RunRow) -> Run:
+    def result(row: ResultRow) -> Result:
+        fields = series.fields(row.series)
+        if fields["version"] == run.header["version"]:
+            del fields["version"]
+        if row.work_bytes is not None and row.work_flops is not None:
+            fields["work"] = Work(bytes=row.work_bytes, flops=row.work_flops)
+        return Result(**fields, gates=row.gates, samples=row.samples, independent=row.independent)
+
+    return Run(**run.header, results=[result(row) for row in results(session, run)])
+
+
+def uploaded(session: Session, commit_ids: Sequence[int]) -> Sequence[RunRow]:
+    """The runs of these commits that were measured elsewhere, newest first."""
+    ours = select(ComparisonRow.id).where(ComparisonRow.run_id == RunRow.id).exists()
+    query = select(RunRow).where(RunRow.commit_id.in_(commit_ids), ~ours)
+    return session.scalars(query.order_by(RunRow.id.desc())).all()

@@ -1,0 +1,97 @@
+"""An agent's answer arrives: its comparison, the head's run and the alert are stored in one transaction."""
+
+from sqlalchemy.orm import Session
+
+from tracker import wording
+from tracker.errors import InputError
+from tracker.schema.comparisons import Comparison, Outcome, Verdict
+from tracker.schema.jobs import Answer
+from tracker.schema.results import MAX_RESULTS, Result, Run, Series
+from tracker.store import comparisons, jobs, projects, runs
+from tracker.store.columns import now
+from tracker.store.database import Database
+from tracker.store.models import ComparisonRow, JobState, LeaseRow, LeaseState, ProjectRow
+from tracker.workflows import alerts, fixes, queue
+from tracker.workflows.errors import Conflict
+
+
+def receive(database: Database, project_id: int, job_id: int, answer: Answer) -> None:
+    refusal = None
+    with database.write() as session:
+        project = projects.locked(session, project_id)
+        lease = queue.find_lease(session, project_id, job_id, answer.key)
+        if lease.state is LeaseState.ANSWERED:
+            return
+        # An answer that comes late is still good as long as nobody else has taken the job.
+        if not jobs.is_latest(session, lease):
+            raise Conflict(f"the lease of job {job_id} expired, and the job was given away")
+        lease.agent.seen_at = now()
+        if answer.comparison is None:
+            lease.state = LeaseState.ANSWERED
+            queue.give_back(lease.job, answer.error or "")
+            return
+        try:
+            with session.begin_nested():
+                _store(session, project, lease, answer.comparison)
+        except InputError as error:
+            # Left to expire, the job would be set aside with no word of the real cause.
+            refusal, lease.state = error, LeaseState.EXPIRED
+            queue.give_back(lease.job, f"The server refused the agent's answer: {error}")
+    if refusal:
+        raise refusal
+
+
+def _check(lease: LeaseRow, comparison: Comparison) -> None:
+    job = lease.job
+    for field, given, expected in (
+        ("base.commit", comparison.base.commit, job.base),
+        ("head.commit", comparison.head.commit, job.head.sha),
+        ("testbed.name", comparison.testbed.name, job.testbed.name),
+    ):
+        if given != expected:
+            raise InputError(f"comparison.{field}: the job is for {expected}, not {given}")
+    if any(side.variant or side.uncommitted for side in (comparison.base, comparison.head)):
+        raise InputError("comparison: the job is for plain commits, without a variant or uncommitted changes")
+    if len(comparison.results) + len(comparison.informing) > MAX_RESULTS:
+        raise InputError(f"comparison: more than {MAX_RESULTS:,} outcomes")
+
+
+def _store(session: Session, project: ProjectRow, lease: LeaseRow, comparison: Comparison) -> None:
+    _check(lease, comparison)
+    job = lease.job
+    outcomes = [each.model_copy(update={"gates": True}) for each in comparison.results]
+    outcomes += [each.model_copy(update={"gates": False}) for each in comparison.informing]
+    row = ComparisonRow(
+        job=job,
+        verdict=comparison.verdict,
+        sentence=wording.headline(comparison.results),
+        header=comparison.model_dump(mode="json", exclude={"results", "informing"}),
+    )
+    stored = comparisons.add_outcomes(session, row, outcomes)
+    if results := _results(outcomes):
+        run = Run(
+            commit=job.head.sha,
+            branch=(project.branch or "")[:200],
+            testbed=job.testbed.name,
+            environment=comparison.head.environment,
+            results=results,
+        )
+        # The suffix keeps the name clear of those that clients pick.
+        row.run_id = runs.add(session, f"job-{job.id}-{lease.digest[:12]}", job.head, job.testbed_id, run).id
+    lease.state, job.log = LeaseState.ANSWERED, ""
+    queue.enter(job, JobState.DONE)
+    alerts.raise_for(session, job.head, stored)
+    if job.head.position is not None:
+        fixes.review(session, project.id, job.head.position, stored)
+
+
+def _results(outcomes: list[Outcome]) -> list[Result]:
+    """The head's samples. No metric of a wrong or failed case belongs in the history."""
+    broken = {each.case for each in outcomes if each.verdict in (Verdict.WRONG, Verdict.FAILED)}
+    return [
+        Result(
+            **each.model_dump(include=set(Series.model_fields)), samples=each.head_samples, independent=True
+        )
+        for each in outcomes
+        if each.head_samples and each.case not in broken
+    ]

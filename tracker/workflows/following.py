@@ -1,0 +1,149 @@
+"""Following a project's branch: record its first-parent line, and queue what is new on it."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from sqlalchemy.orm import Session
+
+from tracker import git
+from tracker.errors import InputError
+from tracker.schema.config import CONFIG_FILE, Config, parse_config
+from tracker.store import commits, jobs, projects
+from tracker.store.columns import now
+from tracker.store.database import Database
+from tracker.store.models import CommitRow, Plan, ProjectRow
+from tracker.workflows import fixes
+
+# A force push that reaches back past the project's start must not queue the whole history.
+MAX_REWRITTEN = 100
+MAX_TITLE = 1000
+
+
+def mirror_of(cache: Path, project: ProjectRow) -> Path:
+    return cache / "server" / f"{project.name}-{projects.digest(project.repo or '')[:12]}.git"
+
+
+def fetch(project: ProjectRow, mirror: Path) -> str:
+    """Bring the mirror up to date and return the branch's tip."""
+    try:
+        git.mirror(project.repo or "", mirror)
+    except OSError as error:
+        raise InputError(f"cannot keep a mirror in the cache folder: {error}") from None
+    try:
+        return git.text(mirror, "show-ref", "--verify", "--hash", f"refs/heads/{project.branch}")
+    except git.GitError:
+        raise InputError(f"the repository has no branch {project.branch!r}") from None
+
+
+def poll(database: Database, cache: Path, project: ProjectRow) -> None:
+    """Catch up with the branch. git runs outside transactions, and its failure is kept for the dashboard."""
+    mirror = mirror_of(cache, project)
+    problem = None
+    try:
+        tip = fetch(project, mirror)
+        if tip != project.tip:
+            _advance(database, project, mirror, tip)
+        plan(database, project, mirror)
+    except InputError as error:
+        problem = str(error)
+    with database.write() as session:
+        project = projects.locked(session, project.id)
+        project.repo_problem, project.polled_at = problem, now()
+        jobs.withdraw_dropped(session, project.id)
+
+
+def _advance(database: Database, seen: ProjectRow, mirror: Path, tip: str) -> None:
+    try:
+        new = git.first_parents(mirror, tip, after=seen.tip)[::-1]
+    except git.GitError:  # The old tip was pushed away, and the cache has been emptied since.
+        new = []
+    forward = bool(new) and new[0].parents[:1] == (seen.tip,)
+    line = new if forward else git.first_parents(mirror, tip)[::-1]
+    with database.write() as session:
+        project = projects.locked(session, seen.id)
+        if project.tip != seen.tip:  # Another server process got here first.
+            return
+        if forward:
+            extend(session, project, new, commits.end(session, project.id))
+        else:
+            _rewrite(session, project, line)
+
+
+def _rewrite(session: Session, project: ProjectRow, line: list[git.Commit]) -> None:
+    """Take commits off the branch from where the lines part. Their results and alerts stay."""
+    known = commits.line(session, project.id)
+    fork = next((index for index, each in enumerate(line) if known.get(each.sha) != index), len(line))
+    commits.drop_from(session, project.id, fork)
+    project.start = min(project.start, max(fork, len(line) - MAX_REWRITTEN))
+    project.rewritten_at = now()
+    extend(session, project, line[fork:], fork)
+    project.tip = line[-1].sha
+    fixes.review(session, project.id, fork)
+
+
+def extend(session: Session, project: ProjectRow, new: list[git.Commit], start: int) -> None:
+    """Put commits on the branch, oldest first, from a position on."""
+    # Runs may have named a commit already, perhaps abbreviated, or a force push may bring it back.
+    strays: dict[str, list[CommitRow]] = defaultdict(list)
+    for row in sorted(commits.off_branch(session, project.id), key=lambda row: -len(row.sha)):
+        strays[row.sha[: commits.SHORTEST_SHA]].append(row)
+    rows, returned = [], False
+    for position, commit in enumerate(new, start):
+        columns = {
+            "project_id": project.id,
+            "sha": commit.sha,
+            "parent": commit.parents[0] if commit.parents else None,
+            "position": position,
+            "plan": Plan.WAITING if position >= project.start else Plan.HISTORY,
+            "title": commit.title[:MAX_TITLE],
+            "author": commit.author[:MAX_TITLE],
+            "date": commit.date,
+        }
+        near = strays.get(commit.sha[: commits.SHORTEST_SHA], [])
+        if stray := next((row for row in near if commit.sha.startswith(row.sha)), None):
+            returned = True
+            for name, value in columns.items():
+                setattr(stray, name, value)
+        else:
+            rows.append(columns)
+        project.tip = commit.sha
+    commits.add_all(session, rows)
+    project.polled_at = now()
+    if returned:
+        fixes.review(session, project.id, start)
+
+
+def _config(mirror: Path, tip: str) -> Config:
+    content = git.read_file(mirror, tip, CONFIG_FILE)
+    if content is None:
+        raise InputError(f"the branch has no {CONFIG_FILE}")
+    return parse_config(content)
+
+
+def plan(database: Database, seen: ProjectRow, mirror: Path) -> None:
+    """Queue the waiting commits that the tip's laptime.toml watches. With a bad one they keep waiting."""
+    with database.read() as session:
+        tip = session.get_one(ProjectRow, seen.id).tip or ""
+        waiting = commits.planned(session, seen.id, Plan.WAITING)
+    plans, problem = {}, None
+    try:
+        config = _config(mirror, tip)
+    except InputError as error:
+        problem = str(error)
+    else:
+        plans = {commit.id: _plan(mirror, config, commit) for commit in waiting}
+    with database.write() as session:
+        project = projects.locked(session, seen.id)
+        project.config_problem = problem
+        waiting = commits.planned(session, project.id, Plan.WAITING)
+        for commit in waiting:
+            commit.plan = plans.get(commit.id, Plan.WAITING)
+        wanted = [commit for commit in waiting if commit.plan is Plan.MEASURE]
+        for testbed_id in sorted({agent.testbed_id for agent in projects.agents(session, project.id)}):
+            jobs.queue_commits(session, testbed_id, wanted)
+
+
+def _plan(mirror: Path, config: Config, commit: CommitRow) -> Plan:
+    if commit.parent and not any(map(config.watches, git.changed_files(mirror, commit.parent, commit.sha))):
+        return Plan.UNWATCHED
+    return Plan.MEASURE

@@ -1,0 +1,83 @@
+"""Creating projects and their tokens."""
+
+import re
+from pathlib import Path
+
+from sqlalchemy.orm import Session
+
+from tracker import git
+from tracker.errors import InputError
+from tracker.store import projects
+from tracker.store.database import Database
+from tracker.store.models import ProjectRow, Scope
+from tracker.workflows import following
+from tracker.workflows.errors import Conflict, NotFound
+
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
+# git's own rule: a colon before any slash means a URL or host:path.
+_REMOTE = re.compile(r"[^/]*:")
+_MAX_REPO = 1000
+
+
+def existing(session: Session, name: str) -> ProjectRow:
+    if _NAME.fullmatch(name) and (project := projects.named(session, name)):
+        return project
+    raise NotFound(f"there is no project {name!r}; `laptime project list` shows those that exist")
+
+
+def _refuse_taken(session: Session, name: str) -> None:
+    if projects.named(session, name):
+        raise Conflict(f"the project {name!r} exists already")
+
+
+def create(
+    database: Database,
+    cache: Path,
+    name: str,
+    repo: str | None = None,
+    branch: str | None = None,
+    start: str | None = None,
+) -> ProjectRow:
+    """Create a project and read its branch, so that a mistake shows now and agents find work at once."""
+    if not _NAME.fullmatch(name):
+        raise InputError(f"{name!r} is no project name: use up to 100 letters, digits, '.', '_' and '-'")
+    if start and not repo:
+        raise InputError("--from needs --repo")
+    if repo and len(repo) > _MAX_REPO:
+        raise InputError(f"--repo is longer than {_MAX_REPO:,} characters")
+    with database.read() as session:
+        _refuse_taken(session, name)
+    project = ProjectRow(name=name, branch=branch)
+    line: list[git.Commit] = []
+    if repo:
+        project.repo = repo if _REMOTE.match(repo) else str(Path(repo).expanduser().resolve())
+        project.branch = branch or git.default_branch(project.repo)
+        mirror = following.mirror_of(cache, project)
+        line = git.first_parents(mirror, following.fetch(project, mirror))[::-1]
+        project.start = _position(mirror, line, start) if start else len(line) - 1
+    with database.write() as session:
+        _refuse_taken(session, name)
+        session.add(project)
+        session.flush()
+        if line:
+            following.extend(session, project, line, 0)
+    if line:
+        following.plan(database, project, following.mirror_of(cache, project))
+    with database.read() as session:
+        return existing(session, name)
+
+
+def _position(mirror: Path, line: list[git.Commit], revision: str) -> int:
+    # The mirror has no HEAD of its own; here it means the followed branch.
+    named = re.sub(r"^(HEAD|@)(?=$|[~^])", line[-1].sha, revision)
+    try:
+        return [commit.sha for commit in line].index(git.resolve(mirror, named))
+    except git.GitError:
+        raise InputError(f"--from: {revision!r} is not a commit in the repository") from None
+    except ValueError:
+        raise InputError(f"--from: {revision!r} is not on the branch's first-parent line") from None
+
+
+def create_token(database: Database, name: str, scope: Scope) -> str:
+    with database.write() as session:
+        return projects.create_token(session, existing(session, name), scope)

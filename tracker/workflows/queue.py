@@ -1,0 +1,108 @@
+"""Agents register, lease jobs and keep their leases alive."""
+
+import secrets
+from datetime import timedelta
+
+from sqlalchemy.orm import Session
+
+from tracker.schema.jobs import Heartbeat, Lease, Registration
+from tracker.store import jobs, projects
+from tracker.store.columns import now
+from tracker.store.database import Database
+from tracker.store.models import AgentRow, JobRow, JobState, LeaseRow, LeaseState, ProjectRow
+from tracker.workflows.errors import Conflict, NotFound
+from tracker.workflows.fallbacks import fallbacks
+
+MAX_TRIES = 3
+
+
+def register(database: Database, project_id: int, registration: Registration) -> int:
+    with database.write() as session:
+        project = projects.locked(session, project_id)
+        if not project.repo:
+            raise Conflict(f"the project {project.name!r} has no repository, so it has no jobs for agents")
+        testbed = projects.ensure_testbed(session, project_id, registration.testbed.name)
+        testbed.hardware = testbed.hardware or registration.testbed.hardware
+        peers = {each.name: each for each in projects.agents(session, project_id) if each.testbed is testbed}
+        if not peers:
+            jobs.queue_commits(session, testbed.id, jobs.backlog(session, project_id))
+        agent = peers.get(registration.name) or AgentRow(testbed=testbed, name=registration.name)
+        agent.seen_at = now()
+        session.add(agent)
+        session.flush()
+        return agent.id
+
+
+def lease(database: Database, project_id: int, agent_id: int, seconds: float) -> Lease | None:
+    with database.write() as session:
+        agent = projects.agent(session, project_id, agent_id)
+        if agent is None:
+            raise NotFound(f"there is no agent {agent_id} in this project; register first")
+        agent.seen_at = now()
+        project = session.get_one(ProjectRow, project_id)
+        # Every job takes its workload from the tip, so with a bad laptime.toml all would use up their tries.
+        if project.config_problem or not (project.repo and project.tip):
+            return None
+        if (job := jobs.claim(session, agent.testbed_id)) is None:
+            return None
+        enter(job, JobState.RUNNING)
+        job.tries += 1
+        key = secrets.token_urlsafe(24)
+        ends = now() + timedelta(seconds=seconds)
+        session.add(
+            LeaseRow(job=job, agent=agent, digest=projects.digest(key), workload=project.tip, expires_at=ends)
+        )
+        return Lease(
+            job=job.id,
+            key=key,
+            seconds=seconds,
+            repo=project.repo,
+            base=job.base,
+            head=job.head.sha,
+            workload=project.tip,
+            fallbacks=fallbacks(session, job),
+        )
+
+
+def find_lease(session: Session, project_id: int, job_id: int, key: str) -> LeaseRow:
+    job = jobs.locked(session, project_id, job_id)
+    # A job that does not exist may have been withdrawn after a force push; to its agent that is the same.
+    if job is None or (found := jobs.lease_with_key(session, job, key)) is None:
+        raise Conflict(f"this key holds no lease of job {job_id}")
+    return found
+
+
+def heartbeat(database: Database, project_id: int, job_id: int, beat: Heartbeat, seconds: float) -> None:
+    with database.write() as session:
+        held = find_lease(session, project_id, job_id, beat.key)
+        if held.state is not LeaseState.HELD:
+            raise Conflict(f"the lease of job {job_id} has ended")
+        held.expires_at = now() + timedelta(seconds=seconds)
+        held.agent.seen_at = now()
+        held.job.progress = beat.progress or held.job.progress
+
+
+def enter(job: JobRow, state: JobState) -> None:
+    job.state, job.changed_at, job.progress = state, now(), ""
+
+
+def give_back(job: JobRow, log: str) -> None:
+    """End a try that gave no comparison."""
+    job.log = log
+    enter(job, JobState.FAILED if job.tries >= MAX_TRIES else JobState.QUEUED)
+
+
+def expire(session: Session) -> None:
+    for overdue in jobs.overdue(session):
+        overdue.state = LeaseState.EXPIRED
+        last = f" Its last progress: {overdue.job.progress}" if overdue.job.progress else ""
+        give_back(overdue.job, f"The agent {overdue.agent.name} stopped sending heartbeats.{last}")
+
+
+def retry(session: Session, project: ProjectRow) -> int:
+    """Queue the jobs that were set aside again, and return how many."""
+    aside = jobs.in_state(session, project.id, JobState.FAILED, None)
+    for job in aside:
+        job.tries = 0
+        enter(job, JobState.QUEUED)
+    return len(aside)

@@ -1,0 +1,28 @@
+"""Runs that were measured elsewhere go in, and any run comes out."""
+
+from fastapi import APIRouter, Response
+
+from tracker.schema.results import Name, Run
+from tracker.store import runs
+from tracker.workflows import uploads
+from tracker.workflows.errors import NotFound
+from web.api.access import Readable, Writable
+from web.context import Db, Reading
+
+router = APIRouter(prefix="/projects/{project}/runs", tags=["runs"])
+
+
+@router.put("/{id}", status_code=201, responses={200: {"description": "It was stored already."}})
+def put_run(
+    project: str, id: Name, run: Run, owner: Writable, database: Db, response: Response
+) -> dict[str, str]:
+    if not uploads.receive(database, owner.id, id, run):
+        response.status_code = 200
+    return {"id": id}
+
+
+@router.get("/{id}")
+def get_run(project: str, id: Name, owner: Readable, session: Reading) -> Run:
+    if stored := runs.named(session, owner.id, id):
+        return runs.load(session, stored)
+    raise NotFound(f"{project} has no run {id!r}")

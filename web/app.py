@@ -1,0 +1,44 @@
+"""Puts the server together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from starlette.middleware.gzip import GZipMiddleware
+
+from tracker.settings import Settings
+from tracker.store.database import Database
+from tracker.workflows import background
+from web import errors
+from web.api import agents, reports, runs
+from web.guards import Guards
+
+
+def create_app(database: Database, settings: Settings) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        with background.running(database, settings):
+            yield
+
+    app = FastAPI(
+        title="Laptime",
+        version=version("laptime"),
+        lifespan=lifespan,
+        openapi_url="/api/v1/openapi.json",
+        # FastAPI's documentation pages load their scripts from the internet.
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.database, app.state.settings = database, settings
+    app.add_middleware(Guards)
+    app.add_middleware(GZipMiddleware, compresslevel=3)
+    errors.install(app)
+
+    @app.get("/healthz")
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    for api in (runs, agents, reports):
+        app.include_router(api.router, prefix="/api/v1")
+    return app

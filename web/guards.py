@@ -1,0 +1,42 @@
+"""Middleware: a limit on what comes in, and the security headers on what goes out."""
+
+from fastapi import HTTPException
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY_BYTES = 8_000_000
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+class Guards:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        declared, received = int(Headers(scope=scope).get("content-length", 0)), 0
+
+        # Starlette's own limit answers in plain text, and the API's errors are JSON.
+        async def limited() -> Message:
+            nonlocal received
+            if declared <= MAX_BODY_BYTES:
+                message = await receive()
+                received += len(message.get("body", b""))
+                if received <= MAX_BODY_BYTES:
+                    return message
+            raise HTTPException(413, f"the body is larger than {MAX_BODY_BYTES:,} bytes")
+
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        return await self.app(scope, limited, with_headers)

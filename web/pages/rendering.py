@@ -1,0 +1,48 @@
+"""Jinja, with the filters that the templates share."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from tracker import git, units, wording
+from tracker.store.columns import now
+
+_SPANS = {"day": 86_400, "hour": 3600, "minute": 60}
+
+
+def ago(moment: datetime) -> str:
+    seconds = (now() - moment).total_seconds()
+    if not -60 < seconds < 30 * _SPANS["day"]:
+        return moment.date().isoformat()
+    unit = next((unit for unit, span in _SPANS.items() if seconds >= span), None)
+    return f"{wording.counted(int(seconds // _SPANS[unit]), unit)} ago" if unit else "just now"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parents[1] / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters.update(
+    ago=ago,
+    capital=capital,
+    counted=wording.counted,
+    quantity=units.quantity,
+    percent=units.percent,
+    without_credentials=git.without_credentials,
+)
+_templates.globals.update(wording=wording, units=units)
+
+
+def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    page = _templates.get_template(template).render(values)
+    return HTMLResponse(page, status, {"Cache-Control": "no-cache"})
