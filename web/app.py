@@ -13,6 +13,7 @@ from tracker.workflows import background
 from web import errors
 from web.api import agents, reports, runs
 from web.guards import Guards
+from web.pages import assets, commits, inbox, series
 
 
 def create_app(database: Database, settings: Settings) -> FastAPI:
@@ -41,4 +42,7 @@ def create_app(database: Database, settings: Settings) -> FastAPI:
 
     for api in (runs, agents, reports):
         app.include_router(api.router, prefix="/api/v1")
+    for page in (inbox, commits, series):
+        app.include_router(page.router, include_in_schema=False)
+    assets.install(app)
     return app

@@ -88,3 +88,11 @@ def history(session: Session, series_id: int, limit: int) -> list[Point]:
         .order_by(CommitRow.position.desc(), RunRow.id.desc())
     )
     return [Point._make(row) for row in reversed(session.execute(query.limit(limit)).all())]
+
+
+def latest(session: Session, series_ids: Sequence[int]) -> dict[int, float | None]:
+    """The value that arrived last for each series, among commits on the branch."""
+    newest = select(ResultRow.value).join(RunRow).join(CommitRow).where(CommitRow.position.is_not(None))
+    newest = newest.where(ResultRow.series_id == SeriesRow.id).order_by(ResultRow.run_id.desc()).limit(1)
+    query = select(SeriesRow.id, newest.scalar_subquery()).where(SeriesRow.id.in_(series_ids))
+    return dict(session.execute(query).all())

@@ -16,7 +16,6 @@ from tracker.workflows.errors import Conflict
 
 
 def receive(database: Database, project_id: int, job_id: int, answer: Answer) -> None:
-    refusal = None
     with database.write() as session:
         project = projects.locked(session, project_id)
         lease = queue.find_lease(session, project_id, job_id, answer.key)
@@ -29,16 +28,8 @@ def receive(database: Database, project_id: int, job_id: int, answer: Answer) ->
         if answer.comparison is None:
             lease.state = LeaseState.ANSWERED
             queue.give_back(lease.job, answer.error or "")
-            return
-        try:
-            with session.begin_nested():
-                _store(session, project, lease, answer.comparison)
-        except InputError as error:
-            # Left to expire, the job would be set aside with no word of the real cause.
-            refusal, lease.state = error, LeaseState.EXPIRED
-            queue.give_back(lease.job, f"The server refused the agent's answer: {error}")
-    if refusal:
-        raise refusal
+        else:
+            _store(session, project, lease, answer.comparison)
 
 
 def _check(lease: LeaseRow, comparison: Comparison) -> None:

@@ -9,6 +9,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tracker import git, units, wording
 from tracker.store.columns import now
+from web.guards import CHART_POLICY, POLICY
+from web.pages import tables
 
 _SPANS = {"day": 86_400, "hour": 3600, "minute": 60}
 
@@ -40,9 +42,10 @@ _templates.filters.update(
     percent=units.percent,
     without_credentials=git.without_credentials,
 )
-_templates.globals.update(wording=wording, units=units)
+_templates.globals.update(wording=wording, units=units, tables=tables)
 
 
 def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
     page = _templates.get_template(template).render(values)
-    return HTMLResponse(page, status, {"Cache-Control": "no-cache"})
+    policy = CHART_POLICY if "chart" in values else POLICY
+    return HTMLResponse(page, status, {"Cache-Control": "no-cache", "Content-Security-Policy": policy})
