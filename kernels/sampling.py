@@ -2,6 +2,7 @@
 
 Top-k keeps an entry when fewer than k are strictly larger; top-p, when the strictly larger ones hold less
 than p of the row's sum. Either rule is a threshold on the value, so ties at the boundary all survive.
+Rows on a GPU go to the Triton kernels of gpu/sampling.py, imported on first use.
 """
 
 import random
@@ -23,18 +24,30 @@ class Stream:
 def sampling_from_probs(probs: Tensor, stream: Stream) -> Tensor:
     """Draw one int32 index from each row, in proportion to its entries."""
     _check_probs(probs, stream)
+    if _on_gpu(probs):
+        from .gpu.sampling import sample
+
+        return sample(probs, stream.seed, stream.offset)
     return _draw(probs, stream)
 
 
 def top_k_sampling_from_probs(probs: Tensor, k: int | Tensor, stream: Stream) -> Tensor:
     """Draw from the entries that top-k keeps."""
     _check_probs(probs, stream, k=k)
+    if _on_gpu(probs):
+        from .gpu.sampling import sample
+
+        return sample(probs, stream.seed, stream.offset, k=k)
     return _draw(_keep(probs, _kth_largest(probs, k)), stream)
 
 
 def top_p_sampling_from_probs(probs: Tensor, p: float | Tensor, stream: Stream) -> Tensor:
     """Draw from the entries that top-p keeps."""
     _check_probs(probs, stream, p=p)
+    if _on_gpu(probs):
+        from .gpu.sampling import sample
+
+        return sample(probs, stream.seed, stream.offset, p=p)
     return _draw(_keep(probs, _top_p_threshold(probs, p)), stream)
 
 
@@ -45,6 +58,10 @@ def top_k_top_p_sampling_from_probs(
     if order not in ("top_k_first", "joint"):
         raise ValueError(f"order must be 'top_k_first' or 'joint', not {order!r}")
     _check_probs(probs, stream, k=k, p=p)
+    if _on_gpu(probs):
+        from .gpu.sampling import sample
+
+        return sample(probs, stream.seed, stream.offset, k=k, p=p, joint=order == "joint")
     kept = _keep(probs, _kth_largest(probs, k))
     return _draw(_keep(kept, _top_p_threshold(probs if order == "joint" else kept, p)), stream)
 
@@ -52,18 +69,30 @@ def top_k_top_p_sampling_from_probs(
 def top_k_renorm_probs(probs: Tensor, k: int | Tensor) -> Tensor:
     """Zero what top-k drops, and scale each row to sum to 1."""
     _check_probs(probs, k=k)
+    if _on_gpu(probs):
+        from .gpu.sampling import restrict
+
+        return restrict(probs, k=k)
     return _normalize(_keep(probs, _kth_largest(probs, k)))
 
 
 def top_p_renorm_probs(probs: Tensor, p: float | Tensor) -> Tensor:
     """Zero what top-p drops, and scale each row to sum to 1."""
     _check_probs(probs, p=p)
+    if _on_gpu(probs):
+        from .gpu.sampling import restrict
+
+        return restrict(probs, p=p)
     return _normalize(_keep(probs, _top_p_threshold(probs, p)))
 
 
 def top_k_mask_logits(logits: Tensor, k: int | Tensor) -> Tensor:
     """Set what top-k drops to minus infinity."""
     _check(logits, k=k)
+    if _on_gpu(logits):
+        from .gpu.sampling import restrict
+
+        return restrict(logits, k=k, logits=True)
     return logits.masked_fill(logits < _kth_largest(logits, k), -torch.inf)
 
 
@@ -74,6 +103,10 @@ def top_k(scores: Tensor, k: int) -> tuple[Tensor, Tensor]:
         raise ValueError(f"k must be one integer, at most the row's length of {scores.shape[1]}, not {k!r}")
     values, indices = scores.topk(k)
     return values, indices
+
+
+def _on_gpu(rows: Tensor) -> bool:
+    return rows.is_cuda
 
 
 def _kth_largest(rows: Tensor, k: int | Tensor) -> Tensor:
