@@ -27,7 +27,10 @@ class Positive(click.ParamType[float]):
         self.name, self.unit = name, unit
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        number = click.FLOAT.convert(str(value).strip().removesuffix(self.unit), param, ctx)
+        try:
+            number = float(str(value).strip().removesuffix(self.unit))
+        except ValueError:
+            number = math.nan
         if not 0 < number < math.inf:
             self.fail(f"{value} is not a number above 0", param, ctx)
         return number

@@ -91,7 +91,7 @@ def show_comparison(comparison: Comparison, everything: bool) -> None:
     if informing := comparison.informing if everything else moved:
         say("\nFor information; these set no exit status:", "dim")
         _outcomes(informing)
-    _troubles(comparison.results)
+    show_troubles(comparison.results)
     for note in filter(None, [*comparison.notes, _version_changes(comparison), wording.advice(comparison)]):
         say(f"\n{note}")
 
@@ -102,7 +102,7 @@ def _side(side: Side) -> str:
 
 
 def _outcomes(outcomes: Sequence[Outcome]) -> None:
-    rows = []
+    rows: list[list[str | Text]] = []
     for each in wording.worst_first(outcomes):
         levels = [units.quantity(at, each.unit) if at is not None else "" for at in (each.before, each.after)]
         rates = units.rates(each.work, each.after, each.unit) if each.work and each.after else None
@@ -117,7 +117,7 @@ def _outcomes(outcomes: Sequence[Outcome]) -> None:
     table(["Verdict", "Case", *numeric], rows, numeric)
 
 
-def _troubles(outcomes: Sequence[Outcome]) -> None:
+def show_troubles(outcomes: Sequence[Outcome]) -> None:
     """Each distinct reason once, with the end of its log."""
     by_reason: dict[tuple[str, str], list[Outcome]] = {}
     for each in outcomes:

@@ -18,8 +18,8 @@ BASE, HEAD = 0, 1
 # stall whose period divides 32, exactly as often as it deserves.
 SLICES = 32
 SHORTEST_SLICE = 0.002
-# The suite's requests hold their 32 tokens themselves, so they need only this much time a side.
-SUITE_SECONDS = 0.12
+# The suite says itself where whole requests matter; its other cases need only this much time a side.
+SUITE_SECONDS = 0.06
 # Workers inherit their parent's memory layout. Where each side has a parent of its own, that could
 # favour one side in every pair, so such parents are replaced after this many pairs.
 PAIRS_PER_OWN_PARENT = 3
@@ -44,10 +44,11 @@ class Plan:
     calls: int
 
     @classmethod
-    def fitting(cls, seconds_per_call: float, seconds_per_side: float) -> "Plan":
-        calls = math.ceil(SHORTEST_SLICE / max(seconds_per_call, 1e-8))
-        rounds = round(seconds_per_side / (2 * calls * max(seconds_per_call, 1e-8)))
-        return cls(min(SLICES, 2 * max(1, rounds)), calls)
+    def fitting(cls, seconds_per_call: float, seconds_per_side: float, request: int) -> "Plan":
+        """A request of several calls is always timed whole, however long it takes."""
+        calls = max(1, round(SHORTEST_SLICE / seconds_per_call))
+        slices = min(SLICES, 2 * max(1, round(seconds_per_side / (2 * calls * seconds_per_call))))
+        return cls(math.lcm(2, request) if request > 1 else slices, calls)
 
 
 class Pairs:
@@ -68,12 +69,16 @@ class Pairs:
         """Measure a case once. Return each side's report, or the problems of the sides that had one."""
         self.problems = {}
         self._load(task)
-        self._all(**task.set_up, **({"scratch": str(self.setting.scratch)} if task.in_suite else {}))
+        lengths = self._all(
+            **task.set_up, **({"scratch": str(self.setting.scratch)} if task.in_suite else {})
+        )
         plan = self.plans.get(task.name)
         self._all("warm_up", calls=plan.calls if plan else 1)
         if not self.problems:
             allowed = min(seconds_per_side, SUITE_SECONDS) if task.in_suite else seconds_per_side
-            plan = self.plans[task.name] = plan or Plan.fitting(self._seconds_per_call(), allowed)
+            plan = self.plans[task.name] = plan or Plan.fitting(
+                self._seconds_per_call(), allowed, lengths[HEAD]
+            )
             self._interleave(plan)
         reports = {} if self.problems else self._all("report")
         self._check()
@@ -129,14 +134,15 @@ class Pairs:
 
     def _seconds_per_call(self) -> float:
         """The slower side's time for a call, from enough calls to be rid of the clock's own cost."""
-        calls, tries = 1, []
+        calls = 1
+        tries: list[float] = []
         while len(tries) < 3 and sum(tries) * calls < 0.05 and not self.problems:
             seconds = max(self._all("slice", calls=calls).values(), default=0.0)
             if seconds < SHORTEST_SLICE / 4:
                 calls *= 8
             else:
                 tries.append(seconds / calls)
-        return float(min(tries, default=1.0))
+        return min(tries, default=1.0)
 
     def _interleave(self, plan: Plan) -> None:
         self._all("pin", cores=self.setting.cores)

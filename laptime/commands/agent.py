@@ -20,7 +20,7 @@ def _name(ctx: click.Context, param: click.Parameter, value: str | None) -> str 
 
 @click.command()
 @click.option("--server", envvar="LAPTIME_SERVER", show_envvar=True, required=True, metavar="URL")
-@click.option("--token", envvar="LAPTIME_TOKEN", show_envvar=True, required=True, help="Of the scope `agent`.")
+@click.option("--token", envvar="LAPTIME_TOKEN", show_envvar=True, required=True, help="An agent's token.")
 @click.option("--name", callback=_name, help="This agent's name.  [default: the host's]")
 @click.option("--testbed", callback=_name, help="The testbed's name.  [default: from the hardware]")
 @local.machine_options

@@ -42,8 +42,8 @@ def benchmark_file(checkout: Path, path: str, source: bytes) -> types.ModuleType
 
 def refuse_strays(working_tree: str, checkout: Path) -> None:
     """Raise if code came from the user's working tree, where both sides would measure the same thing."""
-    innocent = (f"{checkout}/", f"{sys.prefix}/", f"{sys.base_prefix}/")
-    innocent = tuple(place for place in innocent if not f"{working_tree}/".startswith(place))
+    places = (f"{checkout}/", f"{sys.prefix}/", f"{sys.base_prefix}/")
+    innocent = tuple(place for place in places if not f"{working_tree}/".startswith(place))
     for name, module in list(sys.modules.items()):
         file = vars(module).get("__file__") if type(module) is types.ModuleType else None
         ours = name.startswith(("__m", "laptime_worker", "laptime_suite"))

@@ -42,18 +42,21 @@ class Session:
         loading.package("laptime_engine", self.checkout / "kernels")
         loading.package("laptime_suite", Path(folder))
 
-    def set_up_callable(self, python: str, check: str | None, params: dict[str, Any]) -> None:
+    def set_up_callable(self, python: str, check: str | None, params: dict[str, Any]) -> int:
+        """Like `set_up_body`, return how many calls make a whole request."""
         call = self._function(python)(**params)
         if not callable(call):
             raise TypeError(f"{python} must return the callable to time, not {type(call).__name__}")
         checker = functools.partial(self._function(check), **params) if check else None
         self.trial = CallableTrial(self._clock(), call, checker)
+        return 1
 
-    def set_up_body(self, body: str, params: dict[str, Any], scratch: str) -> None:
+    def set_up_body(self, body: str, params: dict[str, Any], scratch: str) -> int:
         module, name = body.split(":")
         bench = importlib.import_module("laptime_suite.bodies.bench").Bench(self.device, Path(scratch))
         build = getattr(importlib.import_module(f"laptime_suite.bodies.{module}"), name)
         self.trial = SuiteTrial(self._clock(), build(bench, **params))
+        return int(self.trial.body.steps)
 
     def warm_up(self, calls: int) -> None:
         process.reset_peak_memory()

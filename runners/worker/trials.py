@@ -51,45 +51,57 @@ class CallableTrial:
 
 
 class SuiteTrial(CallableTrial):
-    """A case of the fixed suite (see its `Body`): whole requests, with named laps inside them."""
+    """A case of the fixed suite (see its `Body`). A call is one step of a request, such as one token."""
 
     def __init__(self, clock: CpuClock, body: Any) -> None:
         super().__init__(clock, lambda: None, body.check)
         self.body = body
+        self.outputs: list[Any] = []
+        self.steps: list[float] = []
         self.laps: defaultdict[str, list[float]] = defaultdict(list)
 
     def slice(self, calls: int) -> float:
-        return sum(self._request() for _ in range(calls))
+        return sum(self._step() for _ in range(calls))
 
-    def _request(self) -> float:
+    def _step(self) -> float:
         names = []
 
         def lap(name: str) -> None:
             self.clock.mark()
             names.append(name)
 
-        self.body.prepare()
+        if not self.outputs:
+            self.body.prepare()
         self.clock.start()
         output = self.body.run(lap)
         self.clock.mark()
         spans = self.clock.spans()
-        self.output = output
+        self.outputs.append(output)
+        if len(self.outputs) == self.body.steps:
+            self.output, self.outputs = self.outputs if self.body.steps > 1 else output, []
         for name, seconds in zip(names, spans, strict=False):
             self.laps[name].append(1000 * seconds)
+        self.steps.append(1000 * sum(spans))
         self.seconds += sum(spans)
         self.units += self.body.units
         return sum(spans)
 
     def forget(self) -> None:
         super().forget()
+        self.outputs, self.steps = [], []
         self.laps.clear()
 
     def metrics(self) -> dict[str, float]:
         found = super().metrics() | {name: statistics.fmean(laps) for name, laps in self.laps.items()}
-        if tokens := sorted(self.laps.get("token", ())):
-            found["median_latency"] = statistics.median(tokens)
-            found["p99_latency"] = tokens[math.ceil(0.99 * len(tokens)) - 1]
+        found["median_latency"] = statistics.median(self.steps)
+        found["p99_latency"] = sorted(self.steps)[math.ceil(0.99 * len(self.steps)) - 1]
         return found | dict(self.body.observe(self.output))
+
+    def check(self) -> None:
+        # When the other side has failed, nothing was timed, but this side's verdict is still wanted.
+        while self.outputs:
+            self._step()
+        super().check()
 
     def work(self) -> dict[str, float]:
         return dict(self.body.work._asdict())

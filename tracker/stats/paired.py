@@ -43,7 +43,7 @@ class Pairs:
         return cls(*(logs if lower_is_better else -logs))
 
     def __len__(self) -> int:
-        return self.base.shape[-1]
+        return int(self.base.shape[-1])
 
     def first(self, count: int) -> "Pairs":
         return Pairs(self.base[..., :count], self.head[..., :count])

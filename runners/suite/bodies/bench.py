@@ -29,14 +29,16 @@ class Work(NamedTuple):
 class Body:
     """A case that is set up.
 
-    `run` is timed, and is a whole request of `units` steps; latency is its time for one of them, and
-    `work` is the least that one needs. It calls `lap` after each part that has a metric of
-    its own. `check` gets what the last timed `run` returned. `prepare` comes before each run, untimed.
+    A request is an untimed `prepare` and then `steps` timed calls of `run`, between which the other side
+    may take a turn. One call yields `units` tokens; latency is the mean time for one, and `work` the least
+    that one needs. `run` calls `lap` after each part that has a metric of its own. `check` gets what `run`
+    returned in the last timed request: a list if there are several steps.
     """
 
     run: Callable[[Lap], Any]
     check: Callable[[Any], None]
     work: Work
+    steps: int = 1
     units: int = 1
     prepare: Callable[[], None] = lambda: None
     observe: Callable[[Any], dict[str, float]] = lambda output: {}

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from .bench import Bench, Body, Lap, engine
+from .bench import Bench, Body, engine
 from .models import LLAMA, MIXTRAL, Spec
 from .reference import check_logits
 
@@ -32,15 +32,13 @@ def request(
     engine.prefill(model, cache, tokens[:, :depth])
     decoder = engine.Decoder(model, cache)
 
-    def run(lap: Lap) -> list[Tensor]:
-        logits = []
-        for step in steps:
-            logits.append(decoder(step))
-            lap("token")
-        return logits
-
     def check(logits: list[Tensor]) -> None:
         check_logits(bench, spec, tokens, torch.stack(logits, dim=1), last=TOKENS_OUT)
 
-    work = spec.work(batch, 1, depth + TOKENS_OUT // 2, int8)
-    return Body(run, check, work, TOKENS_OUT, prepare=lambda: cache.truncate(depth))
+    return Body(
+        prepare=lambda: cache.truncate(depth),
+        run=lambda lap: decoder(steps[cache.length - depth]),
+        check=check,
+        work=spec.work(batch, 1, depth + TOKENS_OUT // 2, int8),
+        steps=TOKENS_OUT,
+    )

@@ -106,7 +106,7 @@ def feed_forward_names(shape: Shape, layer: int) -> list[list[str]]:
     return [[f"{expert}.w{part}" for part in (1, 3, 2)] for expert in experts]
 
 
-LLAMA = Spec("llama", Shape(layers=2), torch.float32)
+LLAMA = Spec("llama", Shape(layers=2, width=384, vocab=1536), torch.float32)
 MIXTRAL = Spec("mixtral", Shape(layers=2, experts=8), torch.bfloat16)
 # The first layer all but decides this model's next token, so that layer alone is a good draft model.
-TARGET = Spec("target", Shape(layers=8), torch.float32, later_layers=0.01, sharpness=64.0)
+TARGET = Spec("target", Shape(layers=8, width=384), torch.float32, later_layers=0.01, sharpness=64.0)

@@ -66,7 +66,7 @@ def _attention(shape: Shape, weights: dict[str, Tensor], prefix: str, x: Tensor)
         turned = torch.complex(*vectors.chunk(2, dim=-1)) * torch.polar(torch.ones_like(angles), angles)
         return torch.cat([turned.real, turned.imag], dim=-1)
 
-    scores = rotated(heads("q")) @ rotated(heads("k")).transpose(1, 2) / size**0.5
+    scores: Tensor = rotated(heads("q")) @ rotated(heads("k")).transpose(1, 2) / size**0.5
     future = torch.ones(length, length, dtype=torch.bool).triu(1)
     mixed = scores.masked_fill(future, -torch.inf).softmax(dim=-1) @ heads("v")
     return mixed.transpose(0, 1).reshape(length, -1) @ weights[f"{prefix}.o_proj"].T

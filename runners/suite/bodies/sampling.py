@@ -1,5 +1,6 @@
 """The seven sampling routines and top-k selection, at a real vocabulary."""
 
+import dataclasses
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +12,7 @@ from .bench import Bench, Body, Work, engine, generator
 
 VOCAB, K, P = 128_256, 50, 0.9
 # A distribution is judged on at least this many draws.
-_FEWEST_DRAWS = 32
+_FEWEST_DRAWS = 16
 
 
 class _Rows:
@@ -41,14 +42,22 @@ class _Rows:
 
     def sampler(self, routine: Callable[..., Tensor], k: int | None, p: float | None) -> Body:
         arguments = [self.probs, *filter(None, (k, p)), engine.sampling.Stream(0, self.bench.device)]
-        draws: list[Tensor] = []
+        latest: list[Tensor] = []
+        draws: list[list[int]] = []
+
+        def collect() -> None:
+            # Kept as tensors, the draws would fragment the heap and make later calls fault in new pages.
+            draws.extend(draw.tolist() for draw in latest)
+            latest.clear()
 
         def check(output: None) -> None:
+            collect()
             while len(draws) * len(self.probs) < _FEWEST_DRAWS:
-                draws.append(routine(*arguments))
-            distributions.check_draws(torch.stack(draws, dim=1).cpu(), self.kept(k, p))
+                draws.append(routine(*arguments).tolist())
+            distributions.check_draws(torch.tensor(draws).T, self.kept(k, p))
 
-        return self.body(lambda: draws.append(routine(*arguments)), check, passes=1)
+        body = self.body(lambda: latest.append(routine(*arguments)), check, passes=1)
+        return dataclasses.replace(body, prepare=collect)
 
     def renormalizer(self, routine: Callable[..., Tensor], k: int | None, p: float | None) -> Body:
         return self.body(

@@ -29,7 +29,7 @@ def decode(bench: Bench, mode: str) -> Body:
             raise AssertionError(f"{wrong} of {TOKENS_OUT} tokens are not the model's most likely one")
 
     if mode == "plain":
-        return Body(lambda lap: engine.generate(model, prompt, TOKENS_OUT), check, work, TOKENS_OUT)
+        return Body(lambda lap: engine.generate(model, prompt, TOKENS_OUT), check, work, units=TOKENS_OUT)
     draft, longest = DRAFT.model(bench), 8
     return Body(
         run=lambda lap: engine.speculate(

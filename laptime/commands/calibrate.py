@@ -1,0 +1,97 @@
+"""`laptime calibrate`."""
+
+import json
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from laptime import local, terminal
+from runners.calibration import Calibrated, calibrate
+from tracker import units, wording
+from tracker.schema.comparisons import Verdict
+
+_CHANGES = (Verdict.SLOWER, Verdict.FASTER)
+
+
+@click.command()
+@click.argument("commit", default="HEAD")
+@local.measuring_options
+@click.option("--variant", metavar="NAME", help="A [variant.NAME] of laptime.toml for both sides.")
+def command(commit: str, variant: str | None, as_json: bool, **options: Any) -> None:
+    """Compare COMMIT with itself, and print each case's noise and the smallest change that shows through it.
+
+    It uses the whole budget. Where workers are forked, it then checks them against fresh ones, in at most as
+    long again. Exit status: 1 if identical code differed or is wrong, 3 if something failed, 4 if the
+    sensitivity is out of reach for some case, else 0.
+    """
+    request = local.request(local.Options(**options), commit, commit, (variant, variant))
+    terminal.stop_on_sigterm()
+    with terminal.progress() as progress:
+        series = calibrate(request, progress)
+    headline, status = _verdict(series)
+    if as_json:
+        document = {"commit": request.head.commit, "testbed": request.machine.testbed.model_dump()}
+        click.echo(json.dumps(document | {"results": [_row(each) for each in series]}, indent=2))
+    else:
+        terminal.say(headline, "bold")
+        terminal.say(f"{request.head} against itself on {request.machine.testbed.name}\n", "dim")
+        numeric = ["Level", "Pairs", "Noise of a pair", "Detectable"]
+        terminal.table(["Case", *numeric, "Fresh against forked"], [_cells(each) for each in series], numeric)
+        terminal.say(f"\n{_forking(series)}")
+        terminal.show_troubles([each.outcome for each in series])
+    sys.exit(status)
+
+
+def _verdict(series: Sequence[Calibrated]) -> tuple[str, int]:
+    outcomes = wording.worst_first(each.outcome for each in series)
+    if changed := [outcome for outcome in outcomes if outcome.verdict in _CHANGES]:
+        return f"Identical code differed, so distrust this machine: {wording.sentence(changed[0])}", 1
+    if outcomes[0].verdict in (Verdict.WRONG, Verdict.FAILED):
+        return wording.headline(outcomes), 1 if outcomes[0].verdict is Verdict.WRONG else 3
+    if any(each.fresh and each.fresh.verdict in _CHANGES for each in series):
+        return _forking(series), 1
+    measured = [each for each in series if not each.outcome.trouble]
+    sensitivity = outcomes[0].sensitivity
+    if deaf := [each for each in measured if each.detectable is None or each.detectable > sensitivity]:
+        return (
+            f"A change of {sensitivity:g}% could go undetected in {len(deaf)} of {len(measured)} series. "
+            "Raise the budget or the sensitivity, or use a quieter machine."
+        ), 4
+    if not measured:
+        return wording.headline(outcomes), 0
+    return (
+        f"This machine detects a change of {sensitivity:g}% in all {len(measured)} series, in this budget.",
+        0,
+    )
+
+
+def _forking(series: Sequence[Calibrated]) -> str:
+    checks = [each.fresh for each in series if each.fresh]
+    if not checks:
+        return "No forked workers were measured, so there was nothing to check against fresh ones."
+    if differing := [check for check in checks if check.verdict in _CHANGES]:
+        return (
+            f"Forking distorts {len(differing)} series: in a fresh worker, {wording.sentence(differing[0])}"
+        )
+    same = sum(check.verdict is Verdict.SAME for check in checks)
+    return f"Forked workers match fresh ones in {same} of {len(checks)} series, and differ in none."
+
+
+def _row(each: Calibrated) -> dict[str, Any]:
+    fresh = each.fresh and each.fresh.model_dump(mode="json", include={"verdict", "ratio", "low", "high"})
+    extra = {"noise": each.noise, "detectable": each.detectable, "fresh": fresh}
+    return each.outcome.model_dump(mode="json") | extra
+
+
+def _cells(each: Calibrated) -> list[str]:
+    outcome = each.outcome
+    return [
+        wording.subject(outcome),
+        outcome.verdict if outcome.before is None else units.quantity(outcome.before, outcome.unit),
+        str(len(outcome.head_samples)),
+        "" if each.noise is None else f"{each.noise:.1f}%",
+        "" if outcome.trouble else "too few pairs" if each.detectable is None else f"{each.detectable:.1f}%",
+        f"{each.fresh.verdict} {wording.change(each.fresh)[0]}".strip() if each.fresh else "",
+    ]

@@ -1,0 +1,100 @@
+"""`laptime demo`."""
+
+import contextlib
+import importlib.util
+import json
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+from rich.console import Console
+
+from laptime import terminal
+from laptime.demo import service
+from tracker import wording
+from tracker.errors import InputError
+from tracker.schema.comparisons import Verdict
+from tracker.settings import Settings
+
+_POLL_SECONDS = 2
+
+
+@click.command()
+@click.option(
+    "--dir",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where the repository and the database are kept.  [default: ~/.cache/laptime/demo]",
+)
+@click.option("--port", type=click.IntRange(0, 65535), help="[default: 8000, or any free one]")
+@click.option("--no-serve", is_flag=True, help="Exit when every commit is measured.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON document when every commit is measured."
+)
+def command(folder: Path | None, port: int | None, no_serve: bool, as_json: bool) -> None:
+    """Build a repository from the reference engine, and measure its commits with a real server and agent.
+
+    Some of the commits slow the engine down or break it; Laptime is not told which. A second start reuses
+    the first one's results.
+    """
+    if not importlib.util.find_spec("torch"):
+        raise InputError(
+            "the demo runs the reference engine, which needs torch: pip install torch safetensors"
+        )
+    terminal.stop_on_sigterm()
+    console = Console(stderr=as_json, highlight=False, soft_wrap=True)
+    folder = (folder or Settings.load().cache_dir / "demo").expanduser().resolve()
+    with contextlib.suppress(KeyboardInterrupt), service.running(folder, port) as demo:
+        console.print(terminal.text(f"Dashboard:  {demo.url}/projects/{service.PROJECT}", "bold"))
+        console.print(terminal.text(f"Repository: {demo.repo}"))
+        console.print("Each commit is measured against its parent. Alerts appear as they are found.\n")
+        alerts = _follow(demo, console)
+        if as_json:
+            click.echo(json.dumps({"repo": str(demo.repo), "alerts": alerts}, indent=2))
+        still_open = sum(alert["state"] == "open" and alert["verdict"] != Verdict.FASTER for alert in alerts)
+        console.print(f"\nDone: {wording.counted(len(alerts), 'alert')}, {still_open} still open.")
+        if not no_serve:
+            console.print(
+                "The dashboard stays up, and new commits in the repository are measured. Ctrl-C ends it."
+            )
+        while not no_serve:
+            demo.require_running()
+            time.sleep(_POLL_SECONDS)
+
+
+def _follow(demo: service.Service, console: Console) -> list[dict[str, Any]]:
+    """Print each alert as it appears, until the tip has been measured and the queue is empty."""
+    shown: set[tuple[int, str]] = set()
+    with terminal.progress() as progress:
+        while True:
+            demo.require_running()
+            queue = demo.client.jobs(service.PROJECT)
+            alerts = demo.client.alerts(service.PROJECT)
+            for alert in alerts:
+                _announce(alert, shown, console)
+            counts = queue["counts"]
+            waiting, total = counts["queued"] + counts["running"], sum(counts.values())
+            if total and not waiting:
+                if counts["failed"]:
+                    failed = wording.counted(counts["failed"], "job")
+                    console.print(
+                        terminal.text(f"{failed} could not be done: see {demo.repo.parent}/agent.log")
+                    )
+                return alerts
+            title = next((job["title"] for job in queue["jobs"] if job["state"] == "running"), "starting")
+            progress(
+                f"Commit {min(total - waiting + 1, total)} of {total}: {title}", 1 - waiting / max(total, 1)
+            )
+            time.sleep(_POLL_SECONDS)
+
+
+def _announce(alert: dict[str, Any], shown: set[tuple[int, str]], console: Console) -> None:
+    if (alert["id"], "") not in shown:
+        shown.add((alert["id"], ""))
+        style = terminal.STYLES[Verdict(alert["verdict"])]
+        console.print(terminal.text(f"{alert['verdict']:<7} {alert['commit'][:7]} {alert['title']}", style))
+        console.print(terminal.text(f"        {alert['sentence']}"))
+    if alert["fixed_by"] and (alert["id"], "fixed") not in shown:
+        shown.add((alert["id"], "fixed"))
+        console.print(terminal.text(f"fixed   {alert['commit'][:7]} by {alert['fixed_by'][:7]}", "green"))

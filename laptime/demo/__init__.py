@@ -1,0 +1,1 @@
+"""The demo: a real repository, a real server and a real agent."""

@@ -1,0 +1,159 @@
+"""The demo repository's commits, as edits to the shipped engine.
+
+`planted` says what a commit really does. Only the demo's test and benchmark read it: the repository, the
+server and the agent see ordinary commits.
+"""
+
+from typing import NamedTuple
+
+
+class Edit(NamedTuple):
+    file: str
+    old: str
+    new: str
+
+    def reverted(self) -> "Edit":
+        return Edit(self.file, self.new, self.old)
+
+
+class Planted(NamedTuple):
+    """The verdict that a commit deserves, and the start of the names of the cases that it touches."""
+
+    verdict: str
+    cases: str
+
+
+class Change(NamedTuple):
+    title: str
+    edits: tuple[Edit, ...]
+    planted: Planted | None = None
+
+
+def _append(file: str, anchor: str, addition: str) -> Edit:
+    return Edit(file, anchor, anchor + addition)
+
+
+def _prepend(file: str, anchor: str, addition: str) -> Edit:
+    return Edit(file, anchor, addition + anchor)
+
+
+_LINEAR, _SAMPLING = "kernels/linear.py", "kernels/sampling.py"
+_PACKED_CALL = "    return torch._weight_int8pack_mm(x, values, scales)\n"
+_TILE_RULE = "    if values.shape[0] % TILE or values.shape[1] % TILE:\n"
+_PARTIAL_TILES = """\
+        outputs = []
+        for tile, tile_scales in zip(values.split(TILE), scales.split(TILE), strict=True):
+            weight = tile.float() * tile_scales.float()[:, None]
+            outputs.append(F.linear(x, weight.to(x.dtype)))
+        return torch.cat(outputs, dim=1)
+"""
+_INT8_UPGRADE = (
+    _prepend(
+        _LINEAR, "# Up to this many rows", "# The packed int8 kernel works on square tiles.\nTILE = 128\n"
+    ),
+    _prepend(
+        _LINEAR,
+        _PACKED_CALL,
+        _TILE_RULE + _PARTIAL_TILES,
+    ),
+)
+_FIRST_EXPERT_ONLY = Edit(
+    "kernels/moe.py",
+    "        for expert, share in zip(chosen.tolist()[0], shares.tolist()[0], strict=True):\n",
+    "        for expert, share in zip(chosen.tolist()[0], shares.tolist()[0], strict=True):\n"
+    "            if share < 0.5:\n"
+    "                continue\n",
+)
+_LAST_POSITIONS = """\
+        if last < tokens.shape[1]:
+            normed = normed.view(*tokens.shape, -1)[:, tokens.shape[1] - last :].flatten(0, 1).contiguous()
+        return linear(normed, self.head).view(cache.batch, last, config.vocab)
+"""
+_ALL_POSITIONS = """\
+        logits = linear(normed, self.head).view(*tokens.shape, config.vocab)
+        return logits[:, tokens.shape[1] - last :]
+"""
+_SMALL_BATCH_TILE = """\
+    if 1 < len(x) <= 16:
+        return dense_product(F.pad(x, (0, 0, 0, 64 - len(x))), weight)[: len(x)]
+"""
+_BLOCKED_ATTENTION = """\
+    if new > 64:
+        keys, values = (each.repeat_interleave(heads // kv_heads, dim=1) for each in (keys, values))
+        future = queries.new_full((new, length), -torch.inf).triu_(length - new + 1)
+        blocks = []
+        for block, mask in zip(queries.split(16, dim=2), future.split(16), strict=True):
+            scores = (block[:, :, :, None] * keys[:, :, None]).sum(dim=-1) / size**0.5
+            blocks.append((scores + mask).softmax(dim=-1) @ values)
+        return torch.cat(blocks, dim=2)
+"""
+_STABLE_TOP_K = """\
+    ordered = probs.sort(descending=True, stable=True).values
+    rank = _column(k, probs, torch.int64).clamp(max=probs.shape[1])
+    return _draw(_keep(probs, ordered.gather(1, rank - 1)), stream)
+"""
+
+CHANGES = (
+    Change(
+        "Report how much room a cache has left",
+        (
+            _prepend(
+                "kernels/cache.py",
+                "    def truncate(",
+                "    @property\n    def room(self) -> int:\n        return self.capacity - self.length\n\n",
+            ),
+        ),
+    ),
+    Change("Upgrade the int8 kernel to the tiled layout", _INT8_UPGRADE, Planted("slower", "moe/")),
+    Change(
+        "Describe the int8 layout in the README",
+        (_append("README.md", "inference engine.\n", "\nInt8 weights are read in tiles of 128 by 128.\n"),),
+    ),
+    Change(
+        "Give the router's top scores a clearer name",
+        (
+            Edit("kernels/moe.py", "    scores, chosen = linear(", "    best, chosen = linear("),
+            Edit("kernels/moe.py", "chosen, scores.softmax(", "chosen, best.softmax("),
+        ),
+    ),
+    Change(
+        "Run small batches through the matrix-matrix tile",
+        (_prepend(_LINEAR, "    if x.dtype == torch.float32 or x.shape[0] == 1", _SMALL_BATCH_TILE),),
+        Planted("slower", "decode/"),
+    ),
+    Change(
+        "Make top-k sampling independent of the order of ties",
+        (Edit(_SAMPLING, "    return _draw(_keep(probs, _kth_largest(probs, k)), stream)\n", _STABLE_TOP_K),),
+        Planted("slower", "sampling/top_k/"),
+    ),
+    Change("Skip experts that add little to a token", (_FIRST_EXPERT_ONLY,), Planted("wrong", "moe/")),
+    Change('Revert "Skip experts that add little to a token"', (_FIRST_EXPERT_ONLY.reverted(),)),
+    Change(
+        "Simplify how the last positions' logits are picked",
+        (Edit("kernels/model.py", _LAST_POSITIONS, _ALL_POSITIONS),),
+        Planted("slower", "prefill/"),
+    ),
+    Change(
+        "Rename add_norm to residual_norm",
+        (Edit("kernels/norm.py", "def add_norm(", "def residual_norm("),),
+        Planted("failed", ""),
+    ),
+    Change(
+        "Import residual_norm under its old name in the model",
+        (Edit("kernels/model.py", "import add_norm\n", "import residual_norm as add_norm\n"),),
+    ),
+    Change(
+        "Let the packed int8 kernel take partial tiles",
+        (Edit(_LINEAR, _TILE_RULE, "    if values.shape[1] % 16:\n"),),
+        Planted("faster", "moe/"),
+    ),
+    Change(
+        "Attend to long prompts in blocks, to bound memory",
+        (_prepend("kernels/attention.py", "    if new == length:\n", _BLOCKED_ATTENTION),),
+        Planted("slower", "prefill/"),
+    ),
+    Change(
+        "Say in the overflow error how to make room",
+        (Edit("kernels/cache.py", 'is {self.capacity}")', 'is {self.capacity}; truncate it")'),),
+    ),
+)

@@ -1,0 +1,52 @@
+"""Builds the demo's git repository from the shipped engine."""
+
+import os
+import shutil
+import subprocess
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from laptime.demo.history import CHANGES, Edit
+from tracker import git
+from tracker.shipped import shipped
+
+_FILES = {
+    "README.md": "# Engine\n\nA small Llama and Mixtral inference engine.\n",
+    ".gitignore": "__pycache__/\n",
+    "laptime.toml": 'suite = "reference"\npaths = ["kernels/"]\nsensitivity = 10\nbudget = 60\n',
+}
+
+
+def build(repo: Path) -> None:
+    """Make the repository. It appears whole or not at all."""
+    draft = repo.with_name(f"{repo.name}.partial")
+    shutil.rmtree(draft, ignore_errors=True)
+    shutil.copytree(shipped("kernels"), draft / "kernels", ignore=shutil.ignore_patterns("__pycache__"))
+    for name, content in _FILES.items():
+        (draft / name).write_text(content, encoding="utf-8")
+    git.run(draft, "init", "--quiet", "--initial-branch=main")
+    _commit(draft, "Import the engine", age=len(CHANGES))
+    for index, change in enumerate(CHANGES, 1):
+        for edit in change.edits:
+            _apply(draft, edit)
+        _commit(draft, change.title, age=len(CHANGES) - index)
+    draft.rename(repo)
+
+
+def _apply(repo: Path, edit: Edit) -> None:
+    source = (repo / edit.file).read_text(encoding="utf-8")
+    if source.count(edit.old) != 1:
+        raise RuntimeError(f"the demo expects {edit.file} to hold this exactly once: {edit.old!r}")
+    (repo / edit.file).write_text(source.replace(edit.old, edit.new), encoding="utf-8")
+
+
+def _commit(repo: Path, title: str, age: int) -> None:
+    """The user's own git settings, such as signing and hooks, have no place in these commits."""
+    date = (datetime.now(UTC) - timedelta(hours=5 * age)).isoformat(timespec="seconds")
+    environment = git.outside_repository(dict(os.environ))
+    environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    for role in ("AUTHOR", "COMMITTER"):
+        environment |= {f"GIT_{role}_NAME": "Laptime demo", f"GIT_{role}_DATE": date}
+        environment[f"GIT_{role}_EMAIL"] = "demo@laptime.invalid"
+    for arguments in (["add", "--all"], ["commit", "--quiet", "--message", title]):
+        subprocess.run(["git", *arguments], cwd=repo, env=environment, check=True)

@@ -1,0 +1,151 @@
+"""The demo's server and agent: the same commands that a team would run, as child processes."""
+
+import contextlib
+import ctypes
+import fcntl
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from laptime.demo import repository
+from tracker import git
+from tracker.client import Client
+from tracker.errors import InputError
+
+PROJECT = "demo"
+USUAL_PORT = 8000
+_MARKER = "laptime-demo.lock"
+# -P keeps the current folder off the path: it may hold a package named like one of ours.
+_LAPTIME = [sys.executable, "-P", "-m", "laptime"]
+_PR_SET_PDEATHSIG = 1
+
+
+@dataclass(frozen=True)
+class Service:
+    repo: Path
+    url: str
+    client: Client
+    processes: dict[Path, subprocess.Popen[bytes]]
+
+    def require_running(self) -> None:
+        for log, process in self.processes.items():
+            _require_running(process, log)
+
+
+@contextlib.contextmanager
+def running(folder: Path, port: int | None) -> Iterator[Service]:
+    """Start on what the folder holds from an earlier start, making whatever it lacks."""
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(_claimed(folder))
+        repo = folder / "repo"
+        if not repo.exists():
+            repository.build(repo)
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("LAPTIME_")}
+        environment |= {
+            "LAPTIME_DATABASE_URL": f"sqlite:///{folder / 'laptime.db'}",
+            "LAPTIME_CACHE_DIR": str(folder / "cache"),
+            # A job that was interrupted comes back this soon after the next start.
+            "LAPTIME_LEASE_SECONDS": "20",
+        }
+        agent_token, read_token = _project(repo, environment)
+        logs = folder / "server.log", folder / "agent.log"
+        serve = ["serve", "--port", str(_free_port() if port is None else port), "--poll", "5"]
+        server = stack.enter_context(_child(serve, environment, logs[0]))
+        url = _await_url(server, logs[0])
+        environment |= {"LAPTIME_SERVER": url, "LAPTIME_TOKEN": agent_token}
+        agent = stack.enter_context(_child(["agent", "--name", "demo", "--poll", "1"], environment, logs[1]))
+        client = stack.enter_context(contextlib.closing(Client(url, read_token, patience=30)))
+        yield Service(repo, url, client, dict(zip(logs, (server, agent), strict=True)))
+
+
+@contextlib.contextmanager
+def _claimed(folder: Path) -> Iterator[None]:
+    ours = ("repo", "repo.partial", "cache", "laptime.db", "server.log", "agent.log")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if not (folder / _MARKER).exists() and (taken := [name for name in ours if (folder / name).exists()]):
+            raise InputError(
+                f"{folder} already has a {taken[0]} that is not the demo's; choose another --dir"
+            )
+        lock = (folder / _MARKER).open("a")
+    except OSError as error:
+        raise InputError(f"cannot use {folder}: {error.strerror}") from None
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(
+                f"a demo is already running in {folder}; stop it, or choose another --dir"
+            ) from None
+        yield
+
+
+def _project(repo: Path, environment: dict[str, str]) -> list[str]:
+    """Create the project if it is new; return an agent's token and a reader's."""
+
+    def laptime(*arguments: str) -> str:
+        done = subprocess.run([*_LAPTIME, *arguments], env=environment, capture_output=True, text=True)
+        if done.returncode:
+            raise InputError(
+                f"`laptime {arguments[0]}` failed: {done.stderr.strip().removeprefix('Error: ')}"
+            )
+        return done.stdout.strip()
+
+    if not laptime("project", "list"):
+        first = git.first_parents(repo, "main")[-2].sha
+        laptime("project", "create", PROJECT, "--repo", str(repo), "--from", first)
+    return [laptime("token", "create", "--project", PROJECT, "--scope", each) for each in ("agent", "read")]
+
+
+def _free_port() -> int:
+    try:
+        socket.create_server(("127.0.0.1", USUAL_PORT)).close()
+    except OSError:
+        return 0
+    return USUAL_PORT
+
+
+@contextlib.contextmanager
+def _child(arguments: list[str], environment: dict[str, str], log: Path) -> Iterator[subprocess.Popen[bytes]]:
+    def end_with_demo() -> None:
+        if sys.platform == "linux":
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+    with log.open("wb") as output:
+        process = subprocess.Popen(
+            [*_LAPTIME, *arguments],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+            preexec_fn=end_with_demo,
+        )
+    try:
+        yield process
+    finally:
+        process.terminate()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(15)
+        process.kill()
+        process.wait()
+
+
+def _await_url(server: subprocess.Popen[bytes], log: Path) -> str:
+    while not (found := re.search(r"serving on (http://\S+)\n", log.read_text(errors="replace"))):
+        _require_running(server, log)
+        time.sleep(0.1)
+    return found[1]
+
+
+def _require_running(process: subprocess.Popen[bytes], log: Path) -> None:
+    if process.poll() is not None:
+        last = log.read_text(errors="replace").strip().rpartition("\n")[2].removeprefix("Error: ")
+        raise InputError(f"the demo's {log.stem} stopped: {last} (see {log})")
