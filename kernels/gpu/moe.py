@@ -27,7 +27,8 @@ def mix(x: Tensor, shards: Sequence[Expert], chosen: Tensor, shares: Tensor) -> 
     up, down = unpack(shards[0].up)[0], unpack(shards[0].down)[0]
     experts, width, hidden = up.shape
     routing, choices = _grouped(chosen, experts), chosen.numel()
-    expected = triton.cdiv(choices, experts)
+    # Half as much again as an even load, so that most experts fit one block.
+    expected = triton.cdiv(3 * choices, 2 * experts)
     up_tiles = choose_tiles(x, expected, up, gated=True)
     down_tiles = choose_tiles(x, expected, down, gated=False)
     inner = x.new_empty((1, choices, width))

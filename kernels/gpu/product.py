@@ -43,11 +43,10 @@ def product(
         # The host doesn't know the counts, so it launches for the worst case: every last block part empty.
         experts, rows = len(values), len(routing.chosen)
         blocks = min(total, blocks + experts - 1, experts * triton.cdiv(rows, tiles.rows))
-    _product[blocks, triton.cdiv(outputs, tiles.outputs), tiles.splits](
+    _product[(blocks * triton.cdiv(outputs, tiles.outputs) * tiles.splits,)](
         x, values, scales, gate_values, gate_scales, out, *(routing or (None, None, None)),
         total, len(routing.chosen) if routing else 0, total // len(x), experts, outputs, inputs,
-        tiles.rows, tiles.outputs, tiles.inputs, triton.cdiv(inputs, tiles.inputs * tiles.splits),
-        inputs % (tiles.inputs * tiles.splits) != 0, num_warps=tiles.warps, num_stages=tiles.stages,
+        tiles.rows, tiles.outputs, tiles.inputs, tiles.splits, num_warps=tiles.warps, num_stages=tiles.stages,
     )  # fmt: skip
 
 
@@ -68,14 +67,16 @@ def reduce(partial: Tensor, shares: Tensor | None, dtype: torch.dtype) -> Tensor
 def _product(
     x, values, scales, gate_values, gate_scales, out, chosen, counts, members, total, rows,
     REPEATS: tl.constexpr, EXPERTS: tl.constexpr, OUTPUTS: tl.constexpr, INPUTS: tl.constexpr,
-    TILE_ROWS: tl.constexpr, TILE_OUTPUTS: tl.constexpr, TILE_INPUTS: tl.constexpr,
-    STEPS: tl.constexpr, RAGGED: tl.constexpr,
+    TILE_ROWS: tl.constexpr, TILE_OUTPUTS: tl.constexpr, TILE_INPUTS: tl.constexpr, SPLITS: tl.constexpr,
 ):  # fmt: skip
-    expert, items, live, idle = _find_work(chosen, counts, members, total, rows, EXPERTS, TILE_ROWS)
-    if idle:
+    TILES: tl.constexpr = (OUTPUTS + TILE_OUTPUTS - 1) // TILE_OUTPUTS
+    STEPS: tl.constexpr = (INPUTS + TILE_INPUTS * SPLITS - 1) // (TILE_INPUTS * SPLITS)
+    RAGGED: tl.constexpr = STEPS * TILE_INPUTS * SPLITS > INPUTS
+    piece, expert, items, live = _find_work(chosen, counts, members, total, rows, EXPERTS, TILE_ROWS)
+    split = piece // TILES
+    if split >= SPLITS:
         return
-    split = tl.program_id(2)
-    outputs = tl.program_id(1) * TILE_OUTPUTS + tl.arange(0, TILE_OUTPUTS)
+    outputs = piece % TILES * TILE_OUTPUTS + tl.arange(0, TILE_OUTPUTS)
     channels = expert.to(tl.int64) * OUTPUTS + outputs % OUTPUTS
     inputs = split * STEPS * TILE_INPUTS + tl.arange(0, TILE_INPUTS)
     x += (items // REPEATS).to(tl.int64)[None, :] * INPUTS + inputs[:, None]
@@ -109,24 +110,31 @@ def _accumulate(pointers, inside, columns, sums):
 
 @triton.jit
 def _find_work(chosen, counts, members, total, rows, EXPERTS: tl.constexpr, TILE_ROWS: tl.constexpr):
-    """This program's expert, its rows or choices, which of those are real, and whether none is."""
-    block, lanes = tl.program_id(0), tl.arange(0, TILE_ROWS)
+    """This program's piece of a matrix, its expert, its rows or choices, and which of those are real.
+
+    Neighbouring programs take the blocks of one piece, and so share its weights in L2. Spare programs all
+    come last: scattered among the others, they would leave whole multiprocessors idle.
+    """
+    program, lanes = tl.program_id(0), tl.arange(0, TILE_ROWS)
     if chosen is None:
-        expert, items, idle = block * 0, block * TILE_ROWS + lanes, False
+        blocks = tl.cdiv(total, TILE_ROWS)
+        expert, items = program * 0, program % blocks * TILE_ROWS + lanes
         live = items < total
     elif counts is None:
-        expert, items, live, idle = tl.load(chosen + block), block + lanes, lanes == 0, False
+        blocks = total
+        expert, items, live = tl.load(chosen + program % blocks), program % blocks + lanes, lanes == 0
     else:
-        expert, first, count, blocks = block * 0, block * 0, block * 0, block * 0
+        blocks = program * 0
         for candidate in tl.static_range(EXPERTS):
-            size, reached = tl.load(counts + candidate), block >= blocks
-            expert = tl.where(reached, candidate, expert)
-            first = tl.where(reached, (block - blocks) * TILE_ROWS, first)
-            count = tl.where(reached, size, count)
-            blocks += tl.cdiv(size, TILE_ROWS)
-        live, idle = first + lanes < count, block >= blocks
+            blocks += (tl.load(counts + candidate) + TILE_ROWS - 1) // TILE_ROWS
+        block, expert, first = program % blocks, program * 0, program * 0
+        for candidate in tl.static_range(EXPERTS):
+            expert = tl.where(block >= 0, candidate, expert)
+            first = tl.where(block >= 0, block * TILE_ROWS, first)
+            block -= (tl.load(counts + candidate) + TILE_ROWS - 1) // TILE_ROWS
+        live = first + lanes < tl.load(counts + expert)
         items = tl.load(members + expert * rows + first + lanes, live, other=0)
-    return expert, items, live, idle
+    return program // blocks, expert, items, live
 
 
 @triton.jit(do_not_specialize=["total"])

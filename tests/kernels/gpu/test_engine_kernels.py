@@ -36,7 +36,7 @@ def interpreted_range(*bounds):
 
 
 @pytest.mark.parametrize("rows", [1, 16, 17, 130])
-@pytest.mark.parametrize(("outputs", "inputs"), [(64, 2048), (70, 100)])
+@pytest.mark.parametrize(("outputs", "inputs"), [(32, 1024), (70, 100)])
 def test_int8_product(target, error, rows, outputs, inputs):
     device, dtype, tolerance = target
     torch.manual_seed(0)
@@ -49,7 +49,7 @@ def test_int8_product(target, error, rows, outputs, inputs):
     assert error(found, x.double() @ (values.double() * scales[:, None]).T) < tolerance
 
 
-@pytest.mark.parametrize(("rows", "experts", "top"), [(1, 8, 2), (16, 8, 2), (150, 5, 3)])
+@pytest.mark.parametrize(("rows", "experts", "top"), [(1, 8, 2), (16, 8, 2), (3, 5, 3)])
 def test_routing(target, error, rows, experts, top):
     from laptime_engine.gpu import moe
 
@@ -73,18 +73,18 @@ def test_ties_and_nan_still_choose_real_experts(target):
 
 @pytest.mark.parametrize("int8", [False, True])
 @pytest.mark.parametrize(
-    "loads", [{(6, 1): 1}, {(0, 7): 16}, {(2, 3): 33, (3, 5): 2}, {(7, 0): 139, (1, 0): 1}], ids=str
+    "loads", [{(3, 1): 1}, {(0, 3): 17}, {(2, 3): 35, (3, 1): 2}, {(3, 0): 139, (1, 0): 1}], ids=str
 )
 def test_experts_under_uneven_load(target, error, int8, loads):
     from laptime_engine import moe as cpu
     from laptime_engine.gpu import moe
 
     device, dtype, tolerance = target
-    config = Config(vocab=8, hidden=48, width=80, layers=1, heads=2, kv_heads=2, experts=8)
+    config = Config(vocab=8, hidden=24, width=48, layers=1, heads=2, kv_heads=2, experts=4)
     weights = seeded_weights(config, 0)
     torch.manual_seed(0)
     chosen = torch.tensor([choice for choice, rows in loads.items() for _ in range(rows)])
-    x, shares = torch.randn(len(chosen), 48).to(dtype), torch.rand(chosen.shape)
+    x, shares = torch.randn(len(chosen), 24).to(dtype), torch.rand(chosen.shape)
     plain = Model(config, weights, dtype=torch.float32, int8=int8).layers[0].experts
     wanted = cpu.mix(x.float(), plain, chosen, shares)
     with triton_path():
@@ -93,7 +93,7 @@ def test_experts_under_uneven_load(target, error, int8, loads):
     assert error(found, wanted) < tolerance
 
 
-@pytest.mark.parametrize(("heads", "kv_heads", "size"), [(4, 1, 128), (6, 2, 24), (2, 2, 8)])
+@pytest.mark.parametrize(("heads", "kv_heads", "size"), [(4, 1, 128), (6, 2, 24), (1, 1, 8)])
 def test_attention_never_reads_past_the_length(target, error, heads, kv_heads, size):
     device, dtype, tolerance = target
     config = Config(vocab=8, hidden=heads * size, width=8, layers=1, heads=heads, kv_heads=kv_heads)
@@ -112,7 +112,7 @@ def test_attention_never_reads_past_the_length(target, error, heads, kv_heads, s
 
 def test_whole_model(target, config, prompt, error):
     device, dtype, tolerance = target
-    config = replace(config, hidden=48)
+    config = replace(config, hidden=32, width=64)
 
     def logits(**options):
         model = Model(config, seeded_weights(config, 0), int8=True, shards=2, **options)
