@@ -17,7 +17,8 @@ Name = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"
 Line = Annotated[str, StringConstraints(max_length=1000, pattern=r"^[^\x00]*$")]
 Sha = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{7,64}$", to_lower=True)]
 Amount = Annotated[float, Field(ge=0)]
-Samples = Annotated[list[Amount], Field(max_length=10_000)]
+# The ceiling keeps sums and changes of unit finite.
+Samples = Annotated[list[Annotated[float, Field(ge=0, le=1e100)]], Field(max_length=10_000)]
 Value = bool | int | float | Line
 Params = Annotated[dict[Name, Value], Field(max_length=64)]
 # Interpreter, driver and library versions, by name.

@@ -82,7 +82,9 @@ def later_changes(session: Session, like: SeriesRow, position: int) -> list[tupl
 
 
 def next_measured(session: Session, like: SeriesRow, position: int) -> CommitRow | None:
-    query = _of_case(like, OutcomeRow.measured, CommitRow.position > position).with_only_columns(CommitRow)
+    query = _of_case(like, OutcomeRow.measured.is_(True), CommitRow.position > position).with_only_columns(
+        CommitRow
+    )
     return session.scalar(query.order_by(CommitRow.position).limit(1))
 
 

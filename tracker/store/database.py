@@ -57,7 +57,10 @@ def _engine(text: str) -> Engine:
             raise InputError("the database must be a file, such as sqlite:///laptime.db")
         file = Path(url.database).expanduser()
         file.parent.mkdir(parents=True, exist_ok=True)
-        engine = create_engine(url.set(database=str(file)), connect_args={"timeout": BUSY_SECONDS})
+        # With a bounded pool, requests that wait for a connection can starve its holders of threads.
+        engine = create_engine(
+            url.set(database=str(file)), connect_args={"timeout": BUSY_SECONDS}, max_overflow=-1
+        )
     except (ArgumentError, ValueError):
         raise InputError("the database URL is not valid; write it like sqlite:///laptime.db") from None
     except ImportError as error:

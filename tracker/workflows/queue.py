@@ -40,8 +40,8 @@ def lease(database: Database, project_id: int, agent_id: int, seconds: float) ->
             raise NotFound(f"there is no agent {agent_id} in this project; register first")
         agent.seen_at = now()
         project = session.get_one(ProjectRow, project_id)
-        # Every job takes its workload from the tip, so with a bad laptime.toml all would use up their tries.
-        if project.config_problem or not (project.repo and project.tip):
+        # Without the repository or a valid laptime.toml, every job would only use up its tries.
+        if project.repo_problem or project.config_problem or not (project.repo and project.tip):
             return None
         if (job := jobs.claim(session, agent.testbed_id)) is None:
             return None

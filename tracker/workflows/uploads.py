@@ -1,5 +1,7 @@
 """A run that was measured elsewhere arrives."""
 
+from datetime import MAXYEAR, MINYEAR
+
 from sqlalchemy.orm import Session
 
 from tracker.errors import InputError
@@ -12,6 +14,8 @@ from tracker.workflows.errors import Conflict
 
 def receive(database: Database, project_id: int, name: str, run: Run) -> bool:
     """Store a run; return False if it was there already."""
+    if run.date and not MINYEAR < run.date.year < MAXYEAR:
+        raise InputError(f"date: the year {run.date.year} is out of range")
     with database.write() as session:
         project = projects.locked(session, project_id)
         if stored := runs.named(session, project_id, name):
@@ -53,7 +57,7 @@ def _place(session: Session, commit: CommitRow) -> None:
     elif child:
         position = child.position
     else:
-        position = commit.date and commits.first_later(session, commit.project_id, commit.date)
+        position = commits.first_later(session, commit.project_id, commit.date) if commit.date else None
     commits.insert_at(
         session, commit, commits.end(session, commit.project_id) if position is None else position
     )

@@ -1,5 +1,6 @@
 """Jinja, with the filters that the templates share."""
 
+import re
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,11 @@ def ago(moment: datetime) -> str:
     return f"{wording.counted(int(seconds // _SPANS[unit]), unit)} ago" if unit else "just now"
 
 
+def claim(sentence: str) -> list[str]:
+    """Split a verdict's sentence into its claim and the figures or reason after it."""
+    return re.split(r"(?<=:) | (?=\([\d+-])", sentence, maxsplit=1)
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
@@ -37,6 +43,7 @@ _templates = Environment(
 _templates.filters.update(
     ago=ago,
     capital=capital,
+    claim=claim,
     counted=wording.counted,
     quantity=units.quantity,
     percent=units.percent,

@@ -1,0 +1,118 @@
+"""Which answers raise an alert, and which later ones fix it."""
+
+import itertools
+
+import pytest
+
+from tests.web.service import outcome
+
+
+@pytest.fixture
+def agent(service):
+    return service.started()
+
+
+def fates(service):
+    return [(alert["commit"], alert["verdict"], alert["fixed_by"]) for alert in service.alerts()]
+
+
+def test_one_alert_holds_every_case_and_testbed(service, agent):
+    sha = agent.land(outcome("slower", 2), outcome("slower", 3, "moe"), outcome("faster", 0.5, "prefill"))
+    (alert,) = service.alerts()
+    assert (alert["commit"], alert["cases"], alert["ratio"], alert["state"]) == (
+        sha,
+        ["moe", "decode"],
+        3,
+        "open",
+    )
+    assert alert["sentence"].startswith("moe is 3.0x slower (2.9x to 3.1x)")
+    gpu = service.agent("gpu")
+    gpu.answer(gpu.lease(), outcome("wrong", case="sampling"))
+    (alert,) = service.alerts()
+    assert (alert["verdict"], alert["cases"], alert["ratio"]) == ("wrong", ["sampling"], None)
+
+
+def test_what_raises_no_alert(service, agent):
+    agent.land(
+        outcome("inconclusive", 1.2, "a"),
+        outcome("skipped", case="b"),
+        outcome("failed", case="c", side="base"),
+        outcome("wrong", case="d", inherited=True),
+        informing=[outcome("slower", 4, "a", metric="p99_latency")],
+    )
+    assert service.alerts() == []
+
+
+def test_an_improvement_is_an_alert_beside_undecided_series(service, agent):
+    sha = agent.land(outcome("faster", 0.5), outcome("inconclusive", 1.1, "moe"))
+    assert fates(service) == [(sha, "faster", None)]
+    assert "No alert is open" in service.page()
+
+
+def test_broken_cases_leave_no_value_in_the_history(service, agent):
+    sha = agent.land(
+        outcome("wrong", head_samples=[0.001]),
+        outcome(case="moe", level=4321),
+        informing=[
+            outcome(metric="peak_memory", unit="MB"),
+            outcome(case="moe", metric="p99_latency", level=77),
+        ],
+    )
+    listing = service.page("/series")
+    assert ("4.32 s" in listing, "77.0 ms" in listing, "8.00 ms" in listing) == (True, True, True)
+    assert "8.00 MB" not in listing
+    assert f"/commits/{sha}" not in service.page("/series/1").partition("latest values")[2]
+
+
+def test_a_broken_case_is_fixed_when_it_is_measured_again(service, agent):
+    broken = agent.land(outcome("failed"), outcome("failed", case="moe"))
+    agent.land(outcome("failed", inherited=True), outcome("skipped", case="moe"))
+    agent.land(outcome(), outcome("wrong", case="moe", inherited=True))
+    assert fates(service) == [(broken, "failed", None)]
+    assert "Partly fixed: 1 of 2 series restored" in service.page()
+    fix = agent.land(outcome(), outcome("inconclusive", case="moe"))
+    assert fates(service) == [(broken, "failed", fix)]
+
+
+def test_a_slowdown_is_fixed_by_ratios_and_not_by_levels(service, agent):
+    slow = agent.land(outcome("slower", 3))
+    agent.land(outcome(level=1))
+    agent.land(outcome("faster", 0.5))
+    assert fates(service)[0] == (slow, "slower", None)
+    assert "1.5x remains" in service.page()
+    fix = agent.land(outcome("faster", 0.68, level=500, version="2"))
+    assert fates(service)[0] == (slow, "slower", fix)
+    agent.land(outcome("slower", 3))
+    assert fates(service)[0] == (slow, "slower", fix)
+
+
+def test_another_testbed_fixes_nothing(service, agent):
+    slow = agent.land(outcome("slower", 3))
+    agent.land()
+    gpu = service.agent("gpu")
+    gpu.answer(gpu.lease(), outcome("faster", 0.3))
+    assert fates(service)[0] == (slow, "slower", None)
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
+def test_the_order_of_answers_does_not_matter(service, agent, repo, order):
+    first, second, third = (repo.commit() for _ in range(3))
+    service.poll()
+    leases = agent.lease_all()
+    answers = [
+        [outcome("slower", 2), outcome(case="moe")],
+        [outcome("slower", 2), outcome("wrong", case="moe")],
+        [outcome("faster", 0.5), outcome(case="moe", base=first)],
+    ]
+    for index in order:
+        agent.answer(leases[index], *answers[index]).raise_for_status()
+    assert fates(service) == [(first, "slower", None), (second, "wrong", third), (third, "faster", None)]
+
+
+def test_a_count_that_leaves_zero_and_returns(service, agent):
+    count = {"metric": "copies", "unit": "calls", "low": None, "high": None}
+    grown = agent.land(outcome("slower", **count) | {"ratio": None, "before": 0, "after": 4})
+    fix = agent.land(outcome("faster", **count) | {"ratio": 0, "before": 4, "after": 0})
+    assert fates(service)[0] == (grown, "slower", fix)
+    assert "4.00 calls" in service.page("/alerts/1")
+    assert "Improvements" in service.page()

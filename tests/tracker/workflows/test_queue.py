@@ -1,0 +1,107 @@
+"""Leases, their expiry, and answers that come twice, late or wrong."""
+
+import pytest
+
+from tests.web.service import outcome
+from tracker.workflows import alerts, projects, queue
+
+
+@pytest.fixture
+def agent(service):
+    service.create()
+    return service.agent()
+
+
+def lapse(service, agent):
+    """Lease a job for no time at all, and let the server notice."""
+    seconds, service.settings.lease_seconds = service.settings.lease_seconds, 0
+    lease = agent.lease()
+    service.settings.lease_seconds = seconds
+    with service.database.write() as session:
+        queue.expire(session)
+    return lease
+
+
+def test_registering_again_changes_nothing(service, agent):
+    assert service.agent().id == agent.id != service.agent(name="two").id
+    assert service.jobs()["counts"] == {"queued": 1, "running": 0, "done": 0, "failed": 0}
+
+
+def test_a_heartbeat_extends_the_lease_and_shows_progress(service, agent):
+    service.settings.lease_seconds = 0
+    lease = agent.lease()
+    service.settings.lease_seconds = 60
+    assert agent.beat(lease, "pair 3").status_code == 204
+    assert agent.beat(lease | {"key": "another"}).status_code == 409
+    with service.database.write() as session:
+        queue.expire(session)
+    assert [(job["state"], job["progress"]) for job in service.jobs()["jobs"]] == [("running", "pair 3")]
+
+
+def test_a_lease_that_was_given_away_is_refused(service, agent):
+    lost = lapse(service, agent)
+    assert agent.beat(lost).status_code == 409
+    other = service.agent(name="two")
+    taken = other.lease()
+    assert taken["job"] == lost["job"]
+    assert agent.answer(lost, outcome("slower", 2)).status_code == 409
+    assert other.answer(taken).status_code == 204
+    assert agent.answer(lost, outcome("slower", 2)).status_code == 409
+    assert service.alerts() == []
+
+
+def test_a_late_answer_counts_while_nobody_else_has_the_job(service, agent):
+    assert agent.answer(lapse(service, agent)).status_code == 204
+    assert service.jobs()["counts"]["done"] == 1
+
+
+def test_answers_sent_again_are_harmless(service, agent):
+    first = agent.lease()
+    assert agent.fail(first, "no access").status_code == 204
+    second = agent.lease()
+    assert agent.fail(first, "no access").status_code == 204
+    assert service.jobs()["counts"]["running"] == 1
+    assert [agent.answer(second, outcome("slower", 2)).status_code for _ in range(2)] == [204, 204]
+    assert len(service.alerts()) == 1
+
+
+def test_a_job_is_set_aside_with_its_log_and_can_be_retried(service, agent, repo):
+    lapse(service, agent)
+    assert "stopped sending heartbeats" in service.jobs()["jobs"][0]["log"]
+    for _ in range(queue.MAX_TRIES - 1):
+        agent.fail(agent.lease(), "the disk is full")
+    assert agent.lease() is None
+    assert service.jobs()["counts"]["failed"] == 1
+    assert "could not be done" in service.page()
+    assert "the disk is full" in service.page("/queue")
+    assert "the disk is full" in service.page(f"/commits/{repo.root}")
+    with service.database.write() as session:
+        assert queue.retry(session, projects.existing(session, "engine")) == 1
+    assert agent.lease()["head"] == repo.root
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"head": {"commit": "a" * 40}}, "head.commit"),
+        ({"testbed": {"name": "gpu"}}, "testbed.name"),
+        ({"informing": [outcome()]}, "twice"),
+    ],
+)
+def test_an_answer_that_does_not_fit_its_job_is_refused(agent, change, named):
+    lease = agent.lease()
+    refused = agent.answer(lease, **change)
+    assert refused.status_code == 422
+    assert named in refused.json()["detail"]
+    assert agent.answer(lease).status_code == 204
+
+
+def test_an_answer_is_stored_whole_or_not_at_all(service, agent, monkeypatch):
+    lease = agent.lease()
+    with monkeypatch.context() as patch:
+        patch.setattr(alerts, "raise_for", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            agent.answer(lease, outcome("slower", 2))
+    assert "no series yet" in service.page("/series")
+    assert agent.answer(lease, outcome("slower", 2)).status_code == 204
+    assert len(service.alerts()) == 1

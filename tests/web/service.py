@@ -1,0 +1,177 @@
+"""Fixtures for the service's tests: a git repository, a SQLite file, and a hand-driven agent."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import httpx
+import pytest
+from fastapi.testclient import TestClient
+
+from tracker.settings import Settings
+from tracker.store.database import Database
+from tracker.store.models import Scope
+from tracker.workflows import following, projects
+from web.app import create_app
+
+
+class Repo:
+    def __init__(self, path):
+        self.path = path
+        path.mkdir()
+        self.git("init", "-q", "-b", "main")
+        self.root = self.commit("Start", {"laptime.toml": 'paths = ["engine"]\n', "engine/a.py": ""})
+
+    def git(self, *arguments):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+        return subprocess.check_output(["git", *identity, *arguments], cwd=self.path, text=True).strip()
+
+    def commit(self, title="Change", files=None):
+        for name, content in (files or {"engine/a.py": os.urandom(8).hex()}).items():
+            (self.path / name).parent.mkdir(exist_ok=True)
+            (self.path / name).write_text(content)
+        self.git("add", ".")
+        self.git("commit", "-q", "-m", title)
+        return self.git("rev-parse", "HEAD")
+
+
+def outcome(
+    verdict="same", ratio=1.0, case="decode", spread=1.02, level=8.0, side="head", inherited=False, **more
+):
+    series = {"benchmark": case, "metric": "latency", "unit": "ms", "lower_is_better": True, "sensitivity": 5}
+    if verdict in ("wrong", "failed", "skipped"):
+        trouble = {"side": side, "reason": "it broke", "log": "Traceback: boom", "inherited": inherited}
+        return series | {"verdict": verdict, "trouble": trouble} | more
+    interval = {"ratio": ratio, "low": ratio / spread, "high": ratio * spread}
+    levels = {"before": level, "after": level * ratio}
+    samples = {"base_samples": [level] * 3, "head_samples": [level * ratio] * 3}
+    return series | {"verdict": verdict} | interval | levels | samples | more
+
+
+class Agent:
+    def __init__(self, service, testbed="cpu", name="one"):
+        self.service, self.testbed = service, testbed
+        registration = {"name": name, "testbed": {"name": testbed, "hardware": {"threads": "2"}}}
+        self.id = self.call("POST", "/agents", registration).json()["id"]
+
+    def call(self, method, path, body=None):
+        return self.service.api(method, path, "agent", json=body)
+
+    def lease(self):
+        response = self.call("POST", f"/agents/{self.id}/lease")
+        return None if response.raise_for_status().status_code == 204 else response.json()
+
+    def lease_all(self):
+        return list(iter(self.lease, None))
+
+    def beat(self, lease, progress=""):
+        return self.call(
+            "POST", f"/jobs/{lease['job']}/heartbeat", {"key": lease["key"], "progress": progress}
+        )
+
+    def fail(self, lease, error):
+        return self.call("PUT", f"/jobs/{lease['job']}/answer", {"key": lease["key"], "error": error})
+
+    def answer(self, lease, *results, informing=(), **more):
+        comparison = {
+            "base": {"commit": lease["base"]},
+            "head": {"commit": lease["head"]},
+            "testbed": {"name": self.testbed},
+            "seconds": 12.5,
+            "results": [{"base": lease["base"]} | each for each in results or [outcome()]],
+            "informing": [{"base": lease["base"]} | each for each in informing],
+        }
+        body = {"key": lease["key"], "comparison": comparison | more}
+        return self.call("PUT", f"/jobs/{lease['job']}/answer", body)
+
+    def land(self, *results, title="Change", **more):
+        """Push a commit and answer its job."""
+        sha = self.service.repo.commit(title)
+        self.service.poll()
+        lease = self.lease()
+        assert lease["head"] == sha
+        self.answer(lease, *results, **more).raise_for_status()
+        return sha
+
+
+class Service:
+    """The application in this process, polled by hand; within `serving`, a real server."""
+
+    def __init__(self, folder, repo):
+        self.repo = repo
+        self.settings = Settings(
+            database_url=f"sqlite:///{folder / 'laptime.db'}", cache_dir=folder / "cache"
+        )
+        self.database = Database(self.settings.database_url)
+        self.client = TestClient(create_app(self.database, self.settings))
+        self.tokens = {}
+
+    def create(self, name="engine", start=None, follow=True):
+        url = str(self.repo.path) if follow else None
+        projects.create(self.database, self.settings.cache_dir, name, url, start=start)
+        self.tokens = {scope.value: projects.create_token(self.database, name, scope) for scope in Scope}
+
+    def agent(self, testbed="cpu", name="one"):
+        return Agent(self, testbed, name)
+
+    def started(self):
+        """Create the project, and return an agent that has measured the tip."""
+        self.create()
+        agent = self.agent()
+        agent.answer(agent.lease()).raise_for_status()
+        return agent
+
+    def poll(self):
+        with self.database.read() as session:
+            project = projects.existing(session, "engine")
+        following.poll(self.database, self.settings.cache_dir, project)
+
+    def api(self, method, path, scope="read", **options):
+        headers = {"Authorization": f"Bearer {self.tokens[scope]}", "Content-Type": "application/json"}
+        return self.client.request(method, f"/api/v1{path}", headers=headers, **options)
+
+    def alerts(self):
+        return self.api("GET", "/projects/engine/alerts").json()["alerts"]
+
+    def jobs(self):
+        return self.api("GET", "/projects/engine/jobs").json()
+
+    def page(self, path=""):
+        return self.client.get(f"/projects/engine{path}").raise_for_status().text
+
+    @property
+    def environment(self):
+        return {
+            "LAPTIME_DATABASE_URL": self.settings.database_url,
+            "LAPTIME_CACHE_DIR": str(self.settings.cache_dir),
+        }
+
+    @contextmanager
+    def serving(self, **variables):
+        command = [sys.executable, "-m", "laptime", "serve", "--port", "0", "--poll", "0.2"]
+        environment = os.environ | self.environment | variables
+        inside = self.client
+        with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
+            try:
+                self.url = re.search(r"http://\S+", process.stderr.readline())[0]
+                with httpx.Client(base_url=self.url, trust_env=False, timeout=60) as self.client:
+                    self.client.get("/healthz").raise_for_status()
+                    yield process
+            finally:
+                process.kill()
+                self.client = inside
+                sys.stderr.write(process.stderr.read())
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo(tmp_path / "repo")
+
+
+@pytest.fixture
+def service(tmp_path, repo):
+    service = Service(tmp_path, repo)
+    yield service
+    service.database.engine.dispose()

@@ -1,0 +1,93 @@
+"""Tables for commits, series, runs and results."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from tracker.store.columns import Row, now
+from tracker.store.models.projects import TestbedRow
+
+
+class Plan(StrEnum):
+    """What the service does about a commit."""
+
+    HISTORY = "history"  # Older than the project's start, or known only from a run.
+    WAITING = "waiting"  # Not yet held against the watched paths.
+    MEASURE = "measure"
+    UNWATCHED = "unwatched"
+
+
+class CommitRow(Row):
+    __tablename__ = "commits"
+    __table_args__ = (
+        UniqueConstraint("project_id", "sha"),
+        Index(None, "project_id", "position"),
+        Index(None, "project_id", "parent"),
+        Index(None, "project_id", "plan"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    sha: Mapped[str]
+    parent: Mapped[str | None] = mapped_column(doc="The first parent.")
+    position: Mapped[int | None] = mapped_column(doc="Ancestry order on the branch; null when not on it.")
+    plan: Mapped[Plan] = mapped_column(default=Plan.HISTORY)
+    title: Mapped[str] = mapped_column(default="")
+    author: Mapped[str] = mapped_column(default="")
+    date: Mapped[datetime | None]
+
+
+class SeriesRow(Row):
+    __tablename__ = "series"
+    __table_args__ = (UniqueConstraint("testbed_id", "digest"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    testbed_id: Mapped[int] = mapped_column(ForeignKey("testbeds.id"))
+    digest: Mapped[str] = mapped_column(
+        doc="Of case, metric and version, which can be too long for an index."
+    )
+    case: Mapped[str] = mapped_column("case_name")
+    benchmark: Mapped[str]
+    params: Mapped[dict[str, Any]]
+    metric: Mapped[str]
+    version: Mapped[str]
+    unit: Mapped[str]
+    lower_is_better: Mapped[bool]
+    gates: Mapped[bool] = mapped_column(doc="As the latest arrival had it.")
+
+    testbed: Mapped[TestbedRow] = relationship(lazy="joined", innerjoin=True)
+
+
+class RunRow(Row):
+    __tablename__ = "runs"
+    __table_args__ = (UniqueConstraint("project_id", "name"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    name: Mapped[str] = mapped_column(doc="The id that the client picked.")
+    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)
+    testbed_id: Mapped[int] = mapped_column(ForeignKey("testbeds.id"))
+    digest: Mapped[str] = mapped_column(doc="Of the content, to recognise it when it is sent again.")
+    header: Mapped[dict[str, Any]] = mapped_column(doc="The run as it was sent, without its results.")
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class ResultRow(Row):
+    """The large table: no key of its own, and nothing that its series or its run can hold."""
+
+    __tablename__ = "results"
+
+    series_id: Mapped[int] = mapped_column(ForeignKey("series.id"), primary_key=True)
+    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"), primary_key=True, index=True)
+    value: Mapped[float] = mapped_column(doc="The median of the samples.")
+    work_bytes: Mapped[float | None]
+    work_flops: Mapped[float | None]
+    ordinal: Mapped[int]
+    gates: Mapped[bool]
+    independent: Mapped[bool]
+    samples: Mapped[list[float]]
+
+    series: Mapped[SeriesRow] = relationship(lazy="joined", innerjoin=True)

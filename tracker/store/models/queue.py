@@ -1,0 +1,66 @@
+"""Tables for jobs and their leases."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from tracker.store.columns import Row, now
+from tracker.store.models.history import CommitRow
+from tracker.store.models.projects import AgentRow, TestbedRow
+
+
+class JobState(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class LeaseState(StrEnum):
+    HELD = "held"
+    ANSWERED = "answered"
+    EXPIRED = "expired"
+
+
+class JobRow(Row):
+    __tablename__ = "jobs"
+    __table_args__ = (
+        UniqueConstraint("head_id", "testbed_id", "purpose"),
+        Index(None, "testbed_id", "state"),
+        # The id of a withdrawn job must not be given out again.
+        {"sqlite_autoincrement": True},
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    testbed_id: Mapped[int] = mapped_column(ForeignKey("testbeds.id"))
+    purpose: Mapped[str] = mapped_column(doc="Why the head is measured; each purpose is queued once.")
+    base: Mapped[str]
+    head_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
+    state: Mapped[JobState] = mapped_column(default=JobState.QUEUED)
+    tries: Mapped[int] = mapped_column(default=0)
+    progress: Mapped[str] = mapped_column(default="")
+    log: Mapped[str] = mapped_column(default="", doc="Why the latest try gave no comparison.")
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    changed_at: Mapped[datetime] = mapped_column(default=now, doc="When it entered its state.")
+
+    testbed: Mapped[TestbedRow] = relationship(lazy="joined", innerjoin=True)
+    head: Mapped[CommitRow] = relationship(lazy="joined", innerjoin=True)
+
+
+class LeaseRow(Row):
+    """One try at a job."""
+
+    __tablename__ = "leases"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), index=True)
+    agent_id: Mapped[int] = mapped_column(ForeignKey("agents.id"))
+    digest: Mapped[str] = mapped_column(doc="Of the lease's key.")
+    workload: Mapped[str]
+    state: Mapped[LeaseState] = mapped_column(default=LeaseState.HELD, index=True)
+    expires_at: Mapped[datetime]
+
+    job: Mapped[JobRow] = relationship()
+    agent: Mapped[AgentRow] = relationship()

@@ -1,0 +1,96 @@
+"""Tables for comparisons, their outcomes, and alerts."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from tracker.schema.comparisons import Verdict
+from tracker.store.columns import Row, now
+from tracker.store.models.history import CommitRow, SeriesRow
+from tracker.store.models.queue import JobRow
+
+
+class ComparisonRow(Row):
+    __tablename__ = "comparisons"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id"), unique=True)
+    run_id: Mapped[int | None] = mapped_column(ForeignKey("runs.id"))
+    verdict: Mapped[Verdict]
+    sentence: Mapped[str]
+    header: Mapped[dict[str, Any]] = mapped_column(doc="The comparison as it was sent, without its outcomes.")
+
+    job: Mapped[JobRow] = relationship(lazy="joined", innerjoin=True)
+
+
+class OutcomeRow(Row):
+    __tablename__ = "outcomes"
+    __table_args__ = (Index(None, "series_id", "verdict"),)
+
+    comparison_id: Mapped[int] = mapped_column(ForeignKey("comparisons.id"), primary_key=True)
+    series_id: Mapped[int] = mapped_column(ForeignKey("series.id"), primary_key=True)
+    ordinal: Mapped[int]
+    gates: Mapped[bool]
+    verdict: Mapped[Verdict]
+    measured: Mapped[bool] = mapped_column(doc="The head ran and its output was right.")
+    broken: Mapped[bool] = mapped_column(doc="The head was wrong or failed.")
+    ratio: Mapped[float | None]
+    low: Mapped[float | None]
+    high: Mapped[float | None]
+    sensitivity: Mapped[float]
+    base: Mapped[str]
+    before: Mapped[float | None]
+    after: Mapped[float | None]
+    base_samples: Mapped[list[float]]
+    head_samples: Mapped[list[float]]
+    work: Mapped[dict[str, Any] | None]
+    trouble: Mapped[dict[str, Any] | None]
+    advice: Mapped[dict[str, Any] | None]
+
+    series: Mapped[SeriesRow] = relationship(lazy="joined", innerjoin=True)
+
+
+class AlertRow(Row):
+    """A culprit commit, with a summary of its moves."""
+
+    __tablename__ = "alerts"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), index=True)
+    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), unique=True)
+    verdict: Mapped[Verdict]
+    sentence: Mapped[str] = mapped_column(default="")
+    cases: Mapped[list[str]] = mapped_column(default=list)
+    ratio: Mapped[float | None]
+    low: Mapped[float | None]
+    high: Mapped[float | None]
+    fixed_by_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"))
+    partial_fix: Mapped[str] = mapped_column(default="", doc="In words; empty unless partly fixed.")
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+    commit: Mapped[CommitRow] = relationship(foreign_keys=[commit_id], lazy="joined", innerjoin=True)
+    fixed_by: Mapped[CommitRow | None] = relationship(foreign_keys=[fixed_by_id], lazy="joined")
+
+
+class MoveRow(Row):
+    """A series that an alert's commit moved, and what has become of it since."""
+
+    __tablename__ = "moves"
+
+    alert_id: Mapped[int] = mapped_column(ForeignKey("alerts.id"), primary_key=True)
+    series_id: Mapped[int] = mapped_column(ForeignKey("series.id"), primary_key=True, index=True)
+    comparison_id: Mapped[int] = mapped_column(ForeignKey("comparisons.id"))
+    fixed_by_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"))
+    remaining: Mapped[float | None] = mapped_column(doc="The ratio that a partial fix has left.")
+
+    alert: Mapped[AlertRow] = relationship()
+    fixed_by: Mapped[CommitRow | None] = relationship(lazy="joined")
+    outcome: Mapped[OutcomeRow] = relationship(
+        primaryjoin="and_(foreign(MoveRow.comparison_id) == OutcomeRow.comparison_id,"
+        " foreign(MoveRow.series_id) == OutcomeRow.series_id)",
+        lazy="joined",
+        innerjoin=True,
+        viewonly=True,
+    )
