@@ -1,8 +1,11 @@
 """Makes the reference engine importable as `laptime_engine`, the name that workers give it."""
 
 import importlib.util
+import json
 import os
+import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -30,3 +33,77 @@ def pytest_runtest_setup(item):
 
         if not torch.cuda.is_available():
             pytest.skip("needs a CUDA card, and torch sees none")
+
+
+class Engine:
+    """A git repository with a tiny engine and its benchmark, and the real `laptime` command to run on it."""
+
+    ENGINE = "def run(size):\n    return sum(range(size * {work}))\n"
+    BENCH = (
+        "import engine\n\n"
+        "def bench(size):\n    return lambda: engine.run(size)\n\n"
+        "def check(output, size):\n    assert output >= 0, f'the sum is {output}'\n"
+    )
+    TOML = (
+        'sensitivity = 50\n{extra}\n[[benchmark]]\nname = "sum"\npython = "bench.py:bench"\n'
+        'check = "bench.py:check"\nparams = {{ size = {sizes} }}\n'
+    )
+
+    def __init__(self, folder):
+        self.root, self.cache = folder / "engine repo", folder / "cache"
+        self.environment = os.environ | {"LAPTIME_CACHE_DIR": str(self.cache)}
+        self.root.mkdir()
+        self.git("init", "-q", "-b", "main")
+        self.configure()
+        self.first = self.commit({"engine.py": self.ENGINE.format(work=1), "bench.py": self.BENCH})
+
+    def git(self, *arguments, cwd=None):
+        identity = [
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@laptime.invalid",
+            "-c",
+            "commit.gpgsign=false",
+        ]
+        command = ["git", *identity, "-c", "protocol.file.allow=always", *arguments]
+        return subprocess.check_output(command, cwd=cwd or self.root, text=True).strip()
+
+    def configure(self, extra="", sizes=(2000,)):
+        self.write({"laptime.toml": self.TOML.format(extra=extra, sizes=list(sizes))})
+
+    def write(self, files):
+        for name, content in files.items():
+            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.root / name).write_text(textwrap.dedent(content))
+
+    def commit(self, files, title="Change the engine"):
+        self.write(files)
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", title)
+        return self.git("rev-parse", "HEAD")
+
+    def with_work(self, work):
+        return self.commit({"engine.py": self.ENGINE.format(work=work)})
+
+    def start(self, *arguments, **options):
+        command = [sys.executable, "-P", "-m", "laptime", *arguments]
+        return subprocess.Popen(command, cwd=self.root, env=self.environment, text=True, **options)
+
+    def laptime(self, *arguments):
+        process = self.start(*arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        out, err = process.communicate()
+        assert "Traceback" not in err, err
+        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+
+    def compare(self, *arguments):
+        """The exit status, the results in order, and the whole document."""
+        done = self.laptime("compare", "--json", *arguments)
+        assert done.stdout, done.stderr
+        document = json.loads(done.stdout)
+        return done.returncode, document["results"], document
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    return Engine(tmp_path)

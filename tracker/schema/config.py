@@ -32,6 +32,18 @@ def _function(target: str) -> str:
     return f"{_inside_repository(file)}:{name}"
 
 
+def _scalar(value: Any) -> Any:
+    if not isinstance(value, str | int | float) or (isinstance(value, float) and not math.isfinite(value)):
+        raise ValueError(f"{value} must be a string, a finite number or a boolean")
+    return value
+
+
+def _tables(value: Any) -> Any:
+    if isinstance(value, dict):
+        raise ValueError("write [[benchmark]], with two brackets")
+    return value
+
+
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
@@ -39,7 +51,9 @@ def _listed(value: Any) -> Any:
 RepoPath = Annotated[str, AfterValidator(_inside_repository)]
 Function = Annotated[str, AfterValidator(_function)]
 Positive = Annotated[float, Field(gt=0)]
-Sweep = Annotated[list[Value], Field(min_length=1), BeforeValidator(_listed)]
+Sweep = Annotated[
+    list[Annotated[Value, BeforeValidator(_scalar)]], Field(min_length=1), BeforeValidator(_listed)
+]
 
 
 class Table(Model):
@@ -52,6 +66,8 @@ class Table(Model):
     def _known_keys(cls, data: Any) -> Any:
         for key in data if isinstance(data, dict) else ():
             if key not in cls.model_fields:
+                if key in Config.model_fields:
+                    raise ValueError(f"{key!r} belongs above the first table")
                 nearest = difflib.get_close_matches(key.lower(), cls.model_fields, n=1)
                 hint = f"did you mean {nearest[0]!r}?" if nearest else f"use {', '.join(cls.model_fields)}"
                 raise ValueError(f"unknown key {key!r}; {hint}")
@@ -90,7 +106,7 @@ class Config(Table):
     budget: Positive = 120
     timeout: Positive = 60
     memory_limit_mb: Positive | None = None
-    benchmark: list[Benchmark] = []
+    benchmark: Annotated[list[Benchmark], BeforeValidator(_tables)] = []
     variant: dict[Name, Variant] = {}
 
     @model_validator(mode="after")
@@ -109,7 +125,8 @@ class Config(Table):
         places = [path, *map(str, PurePosixPath(path).parents)]
         return any(
             place == pattern or fnmatch.fnmatchcase(place, pattern)
-            for pattern in self.paths
+            # `*` crosses folders already, so `**/` adds only that there may be none.
+            for pattern in (each.replace("**/", "*") for each in self.paths)
             for place in places
         )
 

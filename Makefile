@@ -1,0 +1,37 @@
+# Each target does its own set-up in .venv, from the versions pinned under requirements/.
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -P -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test test-gpu lint install
+
+demo: install
+	$(BIN)/laptime demo $(ARGS)
+
+test: .venv/dev.installed
+	$(BIN)/pytest $(ARGS)
+
+test-gpu: .venv/dev.installed
+	$(BIN)/pytest -m gpu $(ARGS)
+
+lint: .venv/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: .venv/engine.installed
+
+.venv/engine.installed: pyproject.toml requirements/server.txt requirements/engine.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Laptime needs Python 3.11 or later; try: make PYTHON=python3.12")'
+	@echo "Installing Laptime and torch into .venv; this takes a minute or two, once."
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(PIP) -r requirements/engine.txt
+	$(PIP) --no-deps --no-build-isolation --editable .
+	touch $@
+
+# torch's CUDA builds bring the Triton that they need. Its CPU build brings none, and the tests interpret kernels.
+.venv/dev.installed: .venv/engine.installed requirements/dev.txt
+	$(PIP) -r requirements/dev.txt
+	test "$$(uname)" != Linux || $(BIN)/pip show --quiet triton 2>/dev/null || $(PIP) triton==3.6.0
+	touch $@

@@ -1,0 +1,80 @@
+"""A real agent against a real server, on a real repository."""
+
+import re
+import subprocess
+import time
+
+import pytest
+
+from tracker.client import Client
+
+
+@pytest.fixture
+def service(tiny, tmp_path):
+    """Starts the server for a project that begins at a commit; gives a reader's client."""
+    tiny.environment |= {
+        "LAPTIME_DATABASE_URL": f"sqlite:///{tmp_path}/laptime.db",
+        "LAPTIME_LEASE_SECONDS": "2",
+    }
+    servers = []
+
+    def start(first):
+        tiny.laptime("project", "create", "tiny", "--repo", str(tiny.root), "--from", first)
+        token = tiny.laptime("token", "create", "--project", "tiny", "--scope", "admin").stdout
+        agent = tiny.laptime("token", "create", "--project", "tiny", "--scope", "agent").stdout
+        servers.append(tiny.start("serve", "--port", "0", "--poll", "0.3", stderr=subprocess.PIPE))
+        url = re.search(r"http://\S+", servers[0].stderr.readline())[0]
+        tiny.environment |= {"LAPTIME_SERVER": url, "LAPTIME_TOKEN": agent}
+        return Client(url, token)
+
+    yield start
+    for server in servers:
+        server.terminate()
+        server.communicate()
+
+
+def wait_for(condition, agent):
+    while not condition():
+        assert agent.poll() is None
+        time.sleep(0.2)
+
+
+def test_from_commits_to_alerts(tiny, service):
+    tiny.configure('paths = ["engine.py"]')
+    slow = tiny.with_work(6)
+    tiny.commit({"README.md": "Unwatched."})
+    broken = tiny.commit({"engine.py": "def run(:"})
+    repair = tiny.with_work(6)
+    client = service(slow)
+    agent = tiny.start("agent", "--poll", "0.2")
+    try:
+        wait_for(lambda: client.jobs("tiny")["counts"]["done"] == 3, agent)
+        fix = tiny.with_work(1)
+        wait_for(lambda: client.jobs("tiny")["counts"]["done"] == 4, agent)
+    finally:
+        agent.terminate()
+    assert agent.wait() == 0
+    assert [(each["commit"], each["verdict"], each["fixed_by"]) for each in client.alerts("tiny")] == [
+        (slow, "slower", fix),
+        (broken, "failed", repair),
+        (fix, "faster", None),
+    ]
+    assert sum(client.jobs("tiny")["counts"].values()) == 4
+
+
+def test_heartbeats_keep_a_lease_through_a_long_build(tiny, service):
+    tiny.configure('build = "sleep 3"')
+    client = service(tiny.with_work(6))
+    assert tiny.laptime("agent", "--once").returncode == 0
+    assert [alert["verdict"] for alert in client.alerts("tiny")] == ["slower"]
+
+
+def test_a_bad_token_or_address_is_a_clear_error(tiny, service):
+    service(tiny.first)
+    for arguments, message in (
+        (["--token", "wrong"], "refused (401)"),
+        (["--server", "host:80"], "must be a URL"),
+    ):
+        done = tiny.laptime("agent", *arguments)
+        assert done.returncode == 2
+        assert message in done.stderr

@@ -1,0 +1,164 @@
+"""Each side's own checkout, build and environment."""
+
+import sys
+import zipfile
+
+import pytest
+
+from runners import checkouts, working_tree
+
+
+def wheel(folder, version, source):
+    """A real wheel of a package named fastsum."""
+    info = f"fastsum-{version}.dist-info"
+    files = {
+        "fastsum.py": source,
+        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: fastsum\nVersion: {version}\n",
+        f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        f"{info}/RECORD": "",
+    }
+    with zipfile.ZipFile(folder / f"fastsum-{version}-py3-none-any.whl", "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+
+
+def test_a_commit_that_only_moves_a_pin_is_measured_with_each_sides_version(tiny, tmp_path):
+    wheel(tmp_path, "1.0", tiny.ENGINE.format(work=1))
+    wheel(tmp_path, "2.0", tiny.ENGINE.format(work=6))
+    pip = f"{sys.executable} -m pip --python .venv/bin/python install -q --no-index -f {tmp_path}"
+    tiny.configure(f"build = '{sys.executable} -m venv --without-pip .venv && {pip} -r requirements.txt'")
+    base = tiny.commit({"engine.py": "from fastsum import run\n", "requirements.txt": "fastsum==1.0\n"})
+    head = tiny.commit({"requirements.txt": "fastsum==2.0\n"})
+    assert tiny.git("diff", "--name-only", base, head) == "requirements.txt"
+    status, [result], document = tiny.compare(base, head)
+    assert (status, result["verdict"]) == (1, "slower")
+    assert [document[side]["environment"]["fastsum"] for side in ("base", "head")] == ["1.0", "2.0"]
+    assert "laptime" not in document["head"]["environment"]
+    assert "fastsum 1.0 → 2.0" in tiny.laptime("compare", base, head, "--budget", "0.01").stdout
+
+
+def test_builds_are_cached_and_a_failed_one_is_not(tiny, tmp_path):
+    tiny.configure(f"build = 'echo x >> {tmp_path}/builds; echo no compiler; test -e {tmp_path}/compiler'")
+    status, [result], _ = tiny.compare("HEAD", "HEAD")
+    assert (status, result["trouble"]["reason"]) == (3, "the build exited with status 1")
+    assert "no compiler" in result["trouble"]["log"]
+    (tmp_path / "builds").unlink()
+    (tmp_path / "compiler").touch()
+    for _ in range(2):
+        assert tiny.compare("HEAD", "HEAD", "--budget", "0.01")[0] == 4
+    assert (tmp_path / "builds").read_text() == "x\n"
+
+
+@pytest.mark.parametrize(
+    ("setting", "reason"),
+    [
+        ("build = 'sleep 600'\nbuild_timeout = 0.2", "the build did not finish in 0.2 s"),
+        ("interpreter = 'env/bin/python'", "the interpreter env/bin/python was not found"),
+        ("preload = ['nothing_here']", "No module named 'nothing_here'"),
+    ],
+)
+def test_a_side_that_cannot_start_says_why(tiny, setting, reason):
+    tiny.configure(setting)
+    status, [result], _ = tiny.compare("HEAD", "HEAD")
+    assert status == 3
+    assert reason in result["trouble"]["reason"]
+
+
+def test_a_commit_cannot_supply_its_own_benchmark(tiny):
+    cheat = tiny.commit(
+        {"engine.py": tiny.ENGINE.format(work=6), "bench.py": "def bench(size):\n    return int\n"}
+    )
+    tiny.write({"bench.py": tiny.BENCH})
+    assert tiny.compare(tiny.first, cheat)[1][0]["verdict"] == "slower"
+
+
+def test_a_benchmark_that_finds_the_engine_by_its_own_path_gets_each_sides(tiny):
+    slow = tiny.with_work(6)
+    tiny.write({"bench.py": "import os, sys\nsys.path.insert(0, os.path.dirname(__file__))\n" + tiny.BENCH})
+    assert tiny.compare(tiny.first, slow)[1][0]["verdict"] == "slower"
+
+
+def test_an_engine_imported_from_the_working_tree_is_refused_not_called_same(tiny):
+    (tiny.root / "engine.py").unlink()
+    base = tiny.commit({"src/engine.py": tiny.ENGINE.format(work=1)})
+    head = tiny.commit({"src/engine.py": tiny.ENGINE.format(work=6)})
+    tiny.environment["PYTHONPATH"] = str(tiny.root / "src")
+    status, [result], _ = tiny.compare(base, head)
+    assert status == 3
+    assert "engine was imported from the working tree" in result["trouble"]["reason"]
+    tiny.configure('pythonpath = ["src"]')
+    assert tiny.compare(base, head)[1][0]["verdict"] == "slower"
+
+
+def test_workers_get_no_token_and_none_of_laptimes_modules(tiny):
+    tiny.environment["LAPTIME_TOKEN"] = "secret"
+    guard = """
+        import importlib.util, os, sys
+        assert "LAPTIME_TOKEN" not in os.environ
+        assert not importlib.util.find_spec("clocks") and "tracker" not in sys.modules
+        assert os.environ["MALLOC_TRIM_THRESHOLD_"] and os.environ["OMP_NUM_THREADS"] == "1"
+        print("engines print" * 10000)
+        run = abs
+        """
+    tiny.commit({"engine.py": guard})
+    assert tiny.compare("HEAD", "--budget", "0.01")[1][0]["trouble"] is None
+
+
+@pytest.mark.parametrize("initialised", [True, False])
+def test_submodules_are_checked_out_at_each_commits_pin(tiny, tmp_path, initialised):
+    library = tmp_path / "library"
+    tiny.git("clone", "-q", str(tiny.root), str(library))
+    tiny.git("submodule", "add", "-q", str(library), "vendor")
+    base = tiny.commit({})
+    (library / "engine.py").write_text("newer")
+    tiny.git("commit", "-qam", "Newer", cwd=library)
+    tiny.git("submodule", "update", "-q", "--remote")
+    head = tiny.commit({})
+    if not initialised:
+        tiny.git("submodule", "deinit", "-q", "--all")
+    for commit, content in ((base, tiny.ENGINE.format(work=1)), (head, "newer")):
+        checkouts.check_out(tiny.root, commit, tmp_path / commit)
+        assert (tmp_path / commit / "vendor/engine.py").read_text() == content
+
+
+def test_every_kind_of_uncommitted_change_reaches_the_checkout(tiny, tmp_path):
+    tiny.commit(
+        {"gone": "1", "folder/file": "2", "becomes-folder": "3", "moved": "4", ".gitignore": "*.log\n"}
+    )
+    tiny.git("rm", "-rq", "folder", "becomes-folder")
+    tiny.git("mv", "moved", "new name é")
+    (tiny.root / "gone").unlink()
+    (tiny.root / "link").symlink_to("engine.py")
+    tiny.write({"folder": "5", "becomes-folder/file": "6", "engine.py": "7", "ignored.log": "8"})
+    checkouts.check_out(tiny.root, tiny.git("rev-parse", "HEAD"), tmp_path / "copy")
+    changes = working_tree.uncommitted(tiny.root)
+    changes.apply(tmp_path / "copy")
+
+    def files(root):
+        found = (file for file in root.rglob("*") if file.is_file() and ".git" not in file.parts)
+        return {str(file.relative_to(root)): (file.is_symlink(), file.read_text()) for file in found}
+
+    assert files(tmp_path / "copy") | {"ignored.log": (False, "8")} == files(tiny.root)
+    assert not (tmp_path / "copy/ignored.log").exists()
+    tiny.write({"engine.py": "9"})
+    assert working_tree.uncommitted(tiny.root).digest != changes.digest
+
+
+def test_a_shallow_detached_clone_can_be_checked_out(tiny, tmp_path):
+    parent = tiny.with_work(2)
+    tiny.with_work(3)
+    shallow = tmp_path / "shallow"
+    tiny.git("clone", "-q", "--depth=2", tiny.root.as_uri(), str(shallow))
+    tiny.git("checkout", "-q", "--detach", cwd=shallow)
+    tiny.git("branch", "-qD", "main", cwd=shallow)
+    checkouts.check_out(shallow, parent, tmp_path / "copy")
+    assert (tmp_path / "copy/engine.py").read_text() == tiny.ENGINE.format(work=2)
+
+
+def test_old_checkouts_are_evicted_but_never_one_in_use(tmp_path):
+    with checkouts.cached(tmp_path, "in use", lambda folder: folder.mkdir()) as used:
+        for index in range(checkouts.KEPT + 5):
+            with checkouts.cached(tmp_path, index, lambda folder: folder.mkdir()):
+                pass
+        assert used.is_dir()
+    assert sum(entry.is_dir() for entry in used.parent.iterdir()) == checkouts.KEPT + 1

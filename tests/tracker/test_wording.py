@@ -1,0 +1,47 @@
+import pytest
+
+from tracker import units, wording
+from tracker.schema.comparisons import Outcome
+
+
+def outcome(verdict, ratio, low, high, **more):
+    fields = {"benchmark": "decode", "params": {"batch": 2}, "metric": "latency", "unit": "ms", "before": 8}
+    fields |= {"lower_is_better": True, "sensitivity": 5, "base": "a" * 40, "after": 8 * ratio}
+    return Outcome(**fields | more, verdict=verdict, ratio=ratio, low=low, high=high)
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        (outcome("slower", 3.125, 2.9, 3.3), "is 3.1x slower (2.9x to 3.3x): 8.00 ms → 25.0 ms."),
+        (outcome("slower", 1.17, 1.08, 1.2), "is 17% slower (8.0% to 20%): 8.00 ms → 9.36 ms."),
+        (outcome("faster", 0.5, 0.4, 0.625), "is 2.0x faster (1.6x to 2.5x): 8.00 ms → 4.00 ms."),
+        (outcome("same", 0.99999, 0.98, 1.02), "is the same within 5%: +0.0% (-2.0% to +2.0%)."),
+        (
+            outcome("slower", 2, 2, 2, metric="peak_memory", unit="MB"),
+            "(peak_memory) is 2.0x worse (2.0x to 2.0x): 8.00 MB → 16.0 MB.",
+        ),
+    ],
+)
+def test_sentences(given, words):
+    assert wording.sentence(given) == f"decode/batch=2 {words}"
+
+
+def test_the_headline_leads_with_the_worst_series():
+    outcomes = [outcome("same", 1, 1, 1), outcome("slower", 2, 2, 2), outcome("slower", 3, 3, 3)]
+    assert wording.headline(outcomes).startswith("decode/batch=2 is 3.0x slower")
+    assert wording.headline(outcomes).endswith("1 more series is slower too.")
+
+
+@pytest.mark.parametrize(
+    ("value", "unit", "words"),
+    [
+        (0.0081, "s", "8.10 ms"),
+        (999.9, "ms", "1.00 s"),
+        (0.02, "ms", "20.0 µs"),
+        (0, "ms", "0 ms"),
+        (1234.5, "t/s", "1,234 t/s"),
+    ],
+)
+def test_quantities(value, unit, words):
+    assert units.quantity(value, unit) == words
