@@ -1,6 +1,7 @@
 """Reads histories from JSON Lines: one `{"name", "values", "lower_is_better"}` a line."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TextIO
@@ -69,6 +70,10 @@ def _history(row: Any) -> History:
             raise InputError(f'"{key}" is missing. A line looks like {EXAMPLE}.')
         if not isinstance(row[key], kind):
             raise InputError(f'"{key}" must be {wanted}, not {_shown(row[key])}.')
+    for key in row.keys() - {"lower_is_better"}:
+        # Ignored like other unknown keys, this one would silently turn every ratio upside down.
+        if re.fullmatch(r"\W*(lower|higher)[\W_]*is[\W_]*better\W*", key, re.IGNORECASE):
+            raise InputError(f'for the direction, write "lower_is_better", not {_shown(key)}.')
     direction = row.get("lower_is_better")
     if not isinstance(direction, bool | None):
         raise InputError(f'"lower_is_better" must be true, false or null, not {_shown(direction)}.')

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from tracker.stats.change_leaps import CONTEXT, leaps, suspect
+from tracker.stats.change_leaps import CONTEXT, lasting, leaps, suspect
 from tracker.stats.change_noise import inflation_of, residuals
 from tracker.stats.change_place import places
 from tracker.stats.change_ramps import fit_ramp, slopes
@@ -44,6 +44,7 @@ def find(values: Floats) -> list[Found]:
 
     sudden = leaps(scaled)
     placed = _placed(scaled, segment(scaled, sudden))
+    placed = placed[lasting(scaled, placed[:, 0])]
     splits = placed[:, 0].tolist()
     last = suspect(scaled, splits)
     length = len(values) if last is None else last
@@ -58,7 +59,7 @@ def find(values: Floats) -> list[Found]:
         found += [
             replace(step, confirmed=False) for step in _measured("step", values, rows, places(scaled, rows))
         ]
-    found = [change for change in found if change.size.share >= SMALLEST]
+    found = [change for change in found if round(change.size.share, 9) >= SMALLEST]
     return found + _spreads(values[:length], scaled[:length], splits, found)
 
 
@@ -119,6 +120,13 @@ def _spreads(values: Floats, scaled: Floats, splits: list[int], found: list[Foun
         change
         for change, (start, index, stop) in zip(changes, rows, strict=True)
         if change.size.share >= SMALLEST_SPREAD
-        and change.confirmed
-        and max(np.median(distances[start:index]), np.median(distances[index:stop])) >= WANDER / 2
+        and _moves_agree(scaled[start:index], scaled[index:stop], change.size.rising)
     ]
+
+
+def _moves_agree(before: Floats, after: Floats, rising: bool) -> bool:
+    """A step too small to find also widens the distances from the level, but not those between points."""
+    if min(len(before), len(after)) < HOLD:
+        return False
+    quiet, noisy = (np.median(np.abs(np.diff(side))) for side in (before, after)[:: 1 if rising else -1])
+    return bool(noisy >= max(WANDER / 2, quiet * (1 + SMALLEST_SPREAD)))

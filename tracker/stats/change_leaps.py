@@ -8,9 +8,10 @@ import math
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from tracker.stats.change_noise import inflation_of, residuals
-from tracker.stats.change_stretches import HOLD, Floats
+from tracker.stats.change_stretches import HOLD, Floats, Ints
 
 CONTEXT = 100
 """The points on a side that show what the noise can do."""
@@ -62,6 +63,26 @@ def _heights(values: Floats) -> Floats:
     move = np.diff(padded)[HOLD - 1 : 1 - HOLD]
     up, down = np.minimum(ahead[:, 0] - base, move), np.minimum(base - ahead[:, -1], -move)
     return np.pad(np.maximum(up, down).clip(0), (2, HOLD - 1))
+
+
+def lasting(values: Floats, splits: Ints) -> NDArray[np.bool_]:
+    """False for the splits around a brief visit to a level that a burst of outliers nearby also visits.
+
+    A machine's slow mode can stick for several commits. Its shorter spells give the longer ones away.
+    """
+    edges = [0, *splits.tolist(), len(values)]
+    noise = residuals(values, edges[1:-1])
+    levels = (values - noise)[edges[:-1]]
+    kept = np.ones(len(edges), dtype=bool)
+    for k in np.flatnonzero(np.diff(edges) < 2 * HOLD):
+        beside = [levels[j] for j in (k - 1, k + 1) if 0 <= j < len(levels)]
+        if not beside or abs(beside[0] - beside[-1]) > (height := abs(levels[k] - beside[0])) / 4:
+            continue
+        nearby = slice(max(edges[k] - CONTEXT, 0), edges[k + 1] + CONTEXT)
+        visits = (np.abs(values[nearby] - levels[k]) < height / 4) & (np.abs(noise[nearby]) > height / 2)
+        if (visits[1:] & visits[:-1]).any():
+            kept[k : k + 2] = False
+    return kept[1:-1]
 
 
 def suspect(values: Floats, splits: list[int]) -> int | None:

@@ -26,8 +26,7 @@ def _places(sides: Stretches) -> list[Ints]:
     likelihood = whole.running_total(_votes(sides))
     likelihood[whole.starts] = -np.inf
     best = whole.best(likelihood)
-    factor = inflation(correlations(sides)[0], whole.counts)
-    weights = np.exp((likelihood - whole.each(likelihood[best])) / whole.each(factor))
+    weights = np.exp(likelihood - whole.each(likelihood[best]))
     # Each span's weights sum to 1, so span k's quantiles lie between k and k + 1.
     shares = np.cumsum(weights / whole.each(whole.total(weights)))
     first, last = (shares.searchsorted(np.arange(len(best)) + share) for share in (MISS, 1 - MISS))
@@ -45,14 +44,23 @@ def _votes(sides: Stretches) -> Floats:
     longer = np.where(counts[0] >= counts[1], spreads[0], spreads[1])
     widths = BANDWIDTH * (counts * spreads + BORROWED_POINTS * longer) / (counts + BORROWED_POINTS)
     centres = sides.quantiles(points, CENTRES).T.astype(np.float32)
+    # Sides that each fill little of the span's range have shown that they seldom stray.
+    filled = np.maximum.reduceat(points, sides.starts) - np.minimum.reduceat(points, sides.starts)
+    stray = whole.each(STRAY * np.maximum(filled[::2], filled[1::2]).clip(0.01))
     densities = []
     for side in (0, 1):
         # Student's t with 3 degrees of freedom: 0.37 / (1 + x^2 / 3)^2.
         kernel = whole.each(centres[:, side::2]) - points.astype(np.float32)
         kernel *= whole.each(1 / (widths[side] * 3**0.5)).astype(np.float32)
-        kernel = 1 / (1 + kernel * kernel)
+        kernel *= kernel
+        kernel += 1
+        np.reciprocal(kernel, out=kernel)
         density = np.einsum("ij,ij->j", kernel, kernel) / CENTRES
         # Take each point out of its own side's density, or it would vote to stay there.
         own = sides.each((np.arange(len(sides.counts)) % 2 == side) / sides.counts)
-        densities.append(np.maximum(density - own, density / 4) * whole.each(0.37 / widths[side]) + STRAY)
-    return np.asarray(np.log(densities[0] / densities[1]))
+        densities.append(np.maximum(density - own, density / 4) * whole.each(0.37 / widths[side]))
+    # Autocorrelation weakens what the densities say, but makes no point likelier to stray.
+    higher = np.maximum(*densities)
+    power = whole.each(1 / inflation(correlations(sides)[0], whole.counts))
+    before, after = (higher * (density / higher) ** power + stray for density in densities)
+    return np.asarray(np.log(before / after))

@@ -45,8 +45,8 @@ def slopes(values: Floats, spans: Ints, factors: Floats, sudden: NDArray[np.bool
 def _gains(sides: Stretches) -> list[Floats]:
     """Each span's direction, then the log likelihood ratios against a step of four ramps.
 
-    They are the line through the whole span, the best ramp, and the best that reach its start and
-    its stop. Under a step, ranks within the sides are unrelated to any ramp, whatever the noise's shape.
+    They are the line through the whole span, the best ramp, one from its start to just past the
+    split, and its mirror image. Under a step, ranks within the sides are unrelated to any ramp.
     """
     whole, rise = sides.joined, rises(sides)
     lengths = sides.counts.reshape(-1, 2).T
@@ -55,7 +55,8 @@ def _gains(sides: Stretches) -> list[Floats]:
     back, ahead = np.repeat(back, 5, axis=0), np.tile(ahead, (5, 1))
     time = (sides.indices - whole.each(sides.edges[:, 1]) + 1).astype(np.float32)
     shapes = whole.each(back.astype(np.float32)) + time
-    shapes = (shapes / whole.each((back + ahead + 1).astype(np.float32))).clip(0, 1)
+    shapes /= whole.each((back + ahead + 1).astype(np.float32))
+    shapes.clip(0, 1, out=shapes)
     means = sides.total(shapes) / sides.counts
     shapes -= sides.each(means.astype(np.float32))
     # Ranks have a variance of 1/12, so these turn a shape's product with them into a z score.
@@ -63,8 +64,9 @@ def _gains(sides: Stretches) -> list[Floats]:
     trends = whole.total(shapes * sides.ranks(sides.points).astype(np.float32)) * units
 
     rows, columns = np.arange(len(back))[:, None], np.arange(len(rise))
+    # Row 5i + j reaches back by the i-th length above, and ahead by the j-th.
     gains = []
-    for allowed in (rows == 0, (rows == 0) | (back + ahead >= NARROWEST), rows < 5, rows % 5 == 0):
+    for allowed in (rows == 0, (rows == 0) | (back + ahead >= NARROWEST), rows == 3, rows == 15):
         chosen = np.where(allowed, trends, -np.inf).argmax(axis=0)
         shape = shapes[whole.each(chosen), np.arange(len(time))]
         fitted = shape * whole.each(rise / (means[chosen, 2 * columns + 1] - means[chosen, 2 * columns]))

@@ -67,4 +67,4 @@ def _estimates(sides: Stretches) -> list[Floats]:
     freedom = np.maximum(m + n - 2, 1)
     variance = factor * whole.total((aligned - whole.each(level)) ** 2) / freedom
     reach = (margin > 0.5) * stdtrit(freedom, 0.975) * np.sqrt(variance * (1 / m + 1 / n))
-    return [in_logs, level, rise, np.minimum(low, rise - reach), np.maximum(high, rise + reach)]
+    return [in_logs.astype(float), level, rise, np.minimum(low, rise - reach), np.maximum(high, rise + reach)]

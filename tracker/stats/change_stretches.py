@@ -72,7 +72,7 @@ class Stretches:
     def ranks(self, figures: Floats) -> Floats:
         """Each figure's rank in its stretch, scaled to lie within ±1/2. Ties share their mean rank."""
         order = self._order(figures)
-        ordered = figures[order]
+        ordered = figures.take(order)
         fresh = np.ones(len(order) + 1, dtype=bool)
         fresh[1:-1] = ordered[1:] != ordered[:-1]
         fresh[self.starts] = True
@@ -86,7 +86,7 @@ class Stretches:
         # NumPy's stable sort of small integers is a radix sort, so this is far quicker than lexsort.
         labels = np.arange(len(self.counts), dtype=np.min_scalar_type(len(self.counts)))
         order = np.argsort(figures)
-        return order[np.argsort(self.each(labels)[order], kind="stable")]
+        return order.take(np.argsort(self.each(labels).take(order), kind="stable"))
 
 
 def spans(splits: Sequence[int] | Ints, length: int) -> Ints:
@@ -102,4 +102,5 @@ def in_batches(
     """Applies a function that returns some figures for each row of `edges`, which must have a row."""
     batch = np.cumsum(edges[:, -1] - edges[:, 0]) // BATCH
     parts = np.split(edges, np.flatnonzero(np.diff(batch)) + 1)
-    return np.concatenate([function(Stretches(values, part)) for part in parts], axis=-1, dtype=float)
+    # Copied at once, since a view would keep its batch's large arrays alive.
+    return np.concatenate([np.array(function(Stretches(values, part)), float) for part in parts], axis=1)

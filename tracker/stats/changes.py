@@ -84,7 +84,7 @@ def _one_number(point: Point) -> float:
     """A commit is one point however often it ran, since repeats share its build and its day's machine."""
     if point is None:
         return math.nan
-    if isinstance(point, float | int | np.number):
+    if isinstance(point, (float, int, np.number)):
         return point
     repeats = [repeat for repeat in point if repeat is not None and math.isfinite(repeat)]
     return statistics.median(repeats) if repeats else math.nan
