@@ -63,17 +63,18 @@ def build(layers: int, **options: object) -> engine.Model:
     return engine.Model(config, engine.seeded_weights(config, 0, device="cuda"), device="cuda", **options)
 
 
+def engine_experts(x: Tensor, expert: tuple, chosen: Tensor, shares: Tensor) -> Tensor:
+    return moe.mix(x, [expert], chosen, shares)
+
+
 def plain_experts(x: Tensor, expert: tuple, chosen: Tensor, shares: Tensor) -> Tensor:
-    """Every row through the first row's experts, in plain torch."""
+    """Plain torch. Inductor makes faster code of a multiplication and a sum than of `F.linear`."""
 
-    def product(x: Tensor, weight: tuple, index: Tensor) -> Tensor:
-        return F.linear(x, weight.values[index][0].to(x.dtype)) * weight.scales[index]
+    def product(x: Tensor, weight: tuple) -> Tensor:
+        return (weight.values[chosen].float() * x[:, :, None].float()).sum(dim=-1) * weight.scales[chosen]
 
-    total = torch.zeros_like(x)
-    for index, share in zip(chosen[0].split(1), shares.split(1, dim=1), strict=True):
-        inner = F.silu(product(x, expert.gate, index)) * product(x, expert.up, index)
-        total += product(inner, expert.down, index) * share
-    return total
+    inner = F.silu(product(x[:, None], expert.gate)) * product(x[:, None], expert.up)
+    return (product(inner.to(x.dtype), expert.down) * shares[:, :, None]).sum(dim=1).to(x.dtype)
 
 
 def two_experts(bandwidth: float) -> None:
@@ -81,7 +82,8 @@ def two_experts(bandwidth: float) -> None:
 
     def measure(name: str, function: Callable[..., Tensor], rows: int) -> float:
         # Going round all eight experts keeps L2 cold.
-        choices = torch.arange(8, dtype=torch.int32).view(4, 1, 2).repeat(1, rows, 1).unbind()
+        choices = torch.arange(8, dtype=torch.int32).view(4, 1, 2).repeat(1, rows, 1)
+        choices = [chosen.clone() for chosen in choices]  # aligned, which spares inductor a copy
         x, shares = torch.randn(rows, MIXTRAL.hidden).bfloat16(), torch.rand(rows, 2)
         for chosen in choices:
             function(x, expert, chosen, shares)
@@ -95,11 +97,14 @@ def two_experts(bandwidth: float) -> None:
         return time
 
     print("Two int8 experts, replayed from a graph")
-    mix = lambda x, expert, *routing: moe.mix(x, [expert], *routing)  # noqa: E731
-    ours = {rows: measure(f"engine, rows={rows}", mix, rows) for rows in (1, 2, 4, 8, 16)}
-    # With this option, which gpt-fast sets, inductor fuses the widening into the product and tunes it.
-    compiled = torch.compile(plain_experts, dynamic=False, options={"coordinate_descent_tuning": True})
-    peer = measure("torch.compile, rows=1", compiled, 1)
+    ours = {rows: measure(f"engine, rows={rows}", engine_experts, rows) for rows in (1, 2, 4, 8, 16)}
+    modes = {"default": {}, "tuned": {"coordinate_descent_tuning": True}}
+    peer = min(
+        measure(
+            f"torch.compile, {mode}, rows=1", torch.compile(plain_experts, dynamic=False, options=options), 1
+        )
+        for mode, options in modes.items()
+    )
     print(f"  {peer / ours[1]:.2f}x torch.compile; 16 rows cost {ours[16] / ours[1]:.2f}x one row")
 
 

@@ -25,7 +25,7 @@ def linear(x: Tensor, weight: Weight) -> Tensor:
     if x.is_cuda:
         from .gpu import linear as gpu
 
-        return gpu.int8_product(x, weight) if isinstance(weight, Int8) else F.linear(x, weight)
+        return gpu.int8_product(x, weight) if isinstance(weight, Int8) else gpu.dense_product(x, weight)
     if isinstance(weight, Int8):
         return int8_product(x, weight.values, weight.scales)
     return dense_product(x, weight)

@@ -12,6 +12,7 @@ import triton.language as tl
 from torch import Tensor
 
 from ..cache import Cache
+from .overlap import OVERLAP, await_inputs
 
 # Enough programs to give each multiprocessor of a large card about two.
 PROGRAMS = 256
@@ -33,7 +34,14 @@ def attention(qkv: Tensor, cache: Cache, layer: int) -> Tensor:
     )
     queries = qkv.new_empty((rows, heads * size))
     _rotate_and_append[rows, kv_heads](
-        qkv, queries, cache.cos, cache.sin, *state, lanes, triton.next_power_of_2(group + 2)
+        qkv,
+        queries,
+        cache.cos,
+        cache.sin,
+        *state,
+        lanes,
+        triton.next_power_of_2(group + 2),
+        launch_pdl=OVERLAP,
     )
 
     tile_rows, tile_keys = 16 if new * group <= 64 else 64, 128 // qkv.itemsize
@@ -43,11 +51,12 @@ def attention(qkv: Tensor, cache: Cache, layer: int) -> Tensor:
     out = torch.empty_like(queries)
     partial = out if splits == 1 else qkv.new_empty((rows * heads, splits, size), dtype=torch.float32)
     masses = None if splits == 1 else qkv.new_empty((rows * heads, splits), dtype=torch.float32)
+    scale = size**-0.5 * math.log2(math.e)
     _attend[blocks, sequences, splits](
-        queries, partial, masses, *state, lanes, size**-0.5 * math.log2(math.e), tile_rows, tile_keys, splits
+        queries, partial, masses, *state, lanes, scale, tile_rows, tile_keys, splits, launch_pdl=OVERLAP
     )
     if splits > 1:
-        _merge[(rows * heads,)](partial, masses, out, size, lanes, splits)
+        _merge[(rows * heads,)](partial, masses, out, size, lanes, splits, launch_pdl=OVERLAP)
     return out
 
 
@@ -62,6 +71,7 @@ def _rotate_and_append(
     heads = tl.where(slots < 2, (GROUP + slots) * KV_HEADS + kv_head, kv_head * GROUP + slots - 2)
     inside = (slots < GROUP + 2) & (lanes < SIZE)
     qkv += (row * (GROUP + 2) * KV_HEADS + heads) * SIZE
+    await_inputs()
     plain = tl.load(qkv + lanes, inside).to(tl.float32)
     swapped = tl.load(qkv + (lanes + SIZE // 2) % SIZE, inside).to(tl.float32)
     place = tl.load(position) + row % new
@@ -85,6 +95,7 @@ def _attend(
     rows, lanes = block * TILE_ROWS + tl.arange(0, TILE_ROWS), tl.arange(0, LANES)[None, :]
     tokens = tl.minimum(rows // GROUP, new - 1)
     heads = ((sequence // KV_HEADS * new + tokens) * KV_HEADS + sequence % KV_HEADS) * GROUP + rows % GROUP
+    await_inputs()
     query = tl.load(queries + heads[:, None] * SIZE + lanes, lanes < SIZE, other=0)
     start = tl.load(position)
     end = start + tl.minimum(tl.cdiv((block + 1) * TILE_ROWS, GROUP), new)
@@ -115,6 +126,7 @@ def _attend(
 def _merge(partial, masses, out, SIZE: tl.constexpr, LANES: tl.constexpr, SPLITS: tl.constexpr):
     head, lanes = tl.program_id(0), tl.arange(0, LANES)
     slots = head * SPLITS + tl.arange(0, SPLITS)
+    await_inputs()
     logarithms = tl.load(masses + slots)
     parts = tl.load(partial + slots[:, None] * SIZE + lanes[None, :], lanes[None, :] < SIZE, other=0)
     odds = tl.exp2(logarithms - tl.max(logarithms))

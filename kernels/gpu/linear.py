@@ -1,11 +1,21 @@
-"""The int8 product on a GPU."""
+"""Dense and int8 products on a GPU."""
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from ..linear import Int8
 from .product import product, reduce
-from .tiles import choose_tiles
+from .tiles import ONE_DENSE_ROW, choose_tiles
+
+
+def dense_product(x: Tensor, weight: Tensor) -> Tensor:
+    """cuBLAS, except for one row, where each launch of ours is a microsecond or two shorter."""
+    if len(x) != 1 or x.dtype != torch.bfloat16:
+        return F.linear(x, weight)
+    out = x.new_empty((1, 1, len(weight)))
+    product(x.contiguous(), weight, out, ONE_DENSE_ROW)
+    return out[0]
 
 
 def int8_product(x: Tensor, weight: Int8) -> Tensor:

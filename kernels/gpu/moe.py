@@ -8,6 +8,7 @@ import triton.language as tl
 from torch import Tensor
 
 from ..moe import Expert
+from .overlap import OVERLAP, await_inputs
 from .product import Routing, product, reduce, unpack
 from .tiles import choose_tiles
 
@@ -18,7 +19,21 @@ def route(x: Tensor, router: Tensor, top: int) -> tuple[Tensor, Tensor]:
     shares = x.new_empty((rows, top), dtype=torch.float32)
     lanes = triton.next_power_of_2(experts)
     tile = min(triton.next_power_of_2(hidden), 32768 // lanes)
-    _route[(rows,)](x, router, chosen, shares, hidden, experts, top, lanes, tile, num_warps=8)
+    # Fused multiply-adds would round each thread's copy of a score differently, and so corrupt the ranks.
+    _route[(rows,)](
+        x,
+        router,
+        chosen,
+        shares,
+        hidden,
+        experts,
+        top,
+        lanes,
+        tile,
+        num_warps=8,
+        launch_pdl=OVERLAP,
+        enable_fp_fusion=False,
+    )
     return chosen, shares
 
 
@@ -44,7 +59,7 @@ def _grouped(chosen: Tensor, experts: int) -> Routing:
     if rows == 1:
         return Routing(chosen)
     counts, members = chosen.new_empty(experts), chosen.new_empty((experts, rows))
-    _group[(experts,)](chosen, counts, members, rows, top, 256)
+    _group[(experts,)](chosen, counts, members, rows, top, 256, launch_pdl=OVERLAP)
     return Routing(chosen, counts, members)
 
 
@@ -57,8 +72,9 @@ def _route(
     scores = tl.where(experts < EXPERTS, 0.0, -float("inf"))
     for start in range(0, HIDDEN, TILE):
         inputs = start + tl.arange(0, TILE)[None, :]
-        activations = tl.load(x + row * HIDDEN + inputs, inputs < HIDDEN, other=0).to(tl.float32)
         weights = tl.load(router + experts[:, None] % EXPERTS * HIDDEN + inputs, inputs < HIDDEN, other=0)
+        await_inputs()
+        activations = tl.load(x + row * HIDDEN + inputs, inputs < HIDDEN, other=0).to(tl.float32)
         scores += tl.sum(weights.to(tl.float32) * activations, axis=1)
     # Ranking by comparison, with ties to the lower index. NaN counts as lowest, so that every rank is
     # still taken exactly once and the product never follows a stray index.
@@ -72,6 +88,7 @@ def _route(
 
 @triton.jit(do_not_specialize=["rows"])
 def _group(chosen, counts, members, rows, TOP: tl.constexpr, TILE: tl.constexpr):
+    await_inputs()
     expert = tl.program_id(0)
     count, start = expert * 0, expert * 0
     while start < rows * TOP:

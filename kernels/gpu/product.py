@@ -12,6 +12,7 @@ import triton.language as tl
 from torch import Tensor
 
 from ..linear import Int8, Weight
+from .overlap import OVERLAP, await_inputs
 from .tiles import Tiles
 
 
@@ -47,6 +48,7 @@ def product(
         x, values, scales, gate_values, gate_scales, out, *(routing or (None, None, None)),
         total, len(routing.chosen) if routing else 0, total // len(x), experts, outputs, inputs,
         tiles.rows, tiles.outputs, tiles.inputs, tiles.splits, num_warps=tiles.warps, num_stages=tiles.stages,
+        launch_pdl=OVERLAP,
     )  # fmt: skip
 
 
@@ -59,7 +61,9 @@ def reduce(partial: Tensor, shares: Tensor | None, dtype: torch.dtype) -> Tensor
     parts, total, outputs = partial.shape
     top = 1 if shares is None else shares.shape[1]
     out = partial.new_empty((total // top, outputs), dtype=dtype)
-    _reduce[len(out), triton.cdiv(outputs, 512)](partial, shares, out, total, parts, top, outputs, 512)
+    _reduce[len(out), triton.cdiv(outputs, 512)](
+        partial, shares, out, total, parts, top, outputs, 512, launch_pdl=OVERLAP
+    )
     return out
 
 
@@ -72,6 +76,7 @@ def _product(
     TILES: tl.constexpr = (OUTPUTS + TILE_OUTPUTS - 1) // TILE_OUTPUTS
     STEPS: tl.constexpr = (INPUTS + TILE_INPUTS * SPLITS - 1) // (TILE_INPUTS * SPLITS)
     RAGGED: tl.constexpr = STEPS * TILE_INPUTS * SPLITS > INPUTS
+    await_inputs(RELEASE_NEXT=False)
     piece, expert, items, live = _find_work(chosen, counts, members, total, rows, EXPERTS, TILE_ROWS)
     split = piece // TILES
     if split >= SPLITS:
@@ -144,6 +149,7 @@ def _reduce(
 ):  # fmt: skip
     row, outputs = tl.program_id(0).to(tl.int64), tl.program_id(1) * TILE + tl.arange(0, TILE)
     sums = tl.zeros((TILE,), tl.float32)
+    await_inputs()
     for rank in tl.static_range(TOP):
         choice = row * TOP + rank
         share = 1.0 if shares is None else tl.load(shares + choice)

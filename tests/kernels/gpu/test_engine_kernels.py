@@ -35,27 +35,26 @@ def interpreted_range(*bounds):
     return range(*(bound.handle.data.item() if hasattr(bound, "handle") else bound for bound in bounds))
 
 
-@pytest.mark.parametrize("rows", [1, 16, 17, 130])
+@pytest.mark.parametrize("rows", [1, 16, 17, 40, 130])
 @pytest.mark.parametrize(("outputs", "inputs"), [(32, 1024), (70, 100)])
-def test_int8_product(target, error, rows, outputs, inputs):
+def test_products(target, error, rows, outputs, inputs):
     device, dtype, tolerance = target
     torch.manual_seed(0)
-    x, (values, scales) = (
-        torch.randn(rows, inputs).to(dtype),
-        quantize(torch.randn(outputs, inputs).to(dtype)),
-    )
+    x, weight = torch.randn(rows, inputs).to(dtype), torch.randn(outputs, inputs).to(dtype)
+    values, scales = quantize(weight)
     with triton_path():
+        assert error(linear(x.to(device), weight.to(device)), x.double() @ weight.double().T) < tolerance
         found = linear(x.to(device), Int8(values.to(device), scales.to(device)))
     assert error(found, x.double() @ (values.double() * scales[:, None]).T) < tolerance
 
 
-@pytest.mark.parametrize(("rows", "experts", "top"), [(1, 8, 2), (16, 8, 2), (3, 5, 3)])
-def test_routing(target, error, rows, experts, top):
+@pytest.mark.parametrize(("hidden", "experts", "top"), [(32, 8, 2), (4096, 8, 2), (72, 5, 3), (1100, 33, 4)])
+def test_routing(target, error, hidden, experts, top):
     from laptime_engine.gpu import moe
 
     device, dtype, _ = target
     torch.manual_seed(0)
-    x, router = torch.randn(rows, 72).to(dtype), torch.randn(experts, 72).div(8).to(dtype)
+    x, router = torch.randn(24, hidden).to(dtype), torch.randn(experts, hidden).div(hidden**0.5).to(dtype)
     scores, wanted = (x.double() @ router.double().T).topk(top)
     chosen, shares = moe.route(x.to(device), router.to(device), top)
     assert chosen.tolist() == wanted.tolist()
@@ -73,7 +72,9 @@ def test_ties_and_nan_still_choose_real_experts(target):
 
 @pytest.mark.parametrize("int8", [False, True])
 @pytest.mark.parametrize(
-    "loads", [{(3, 1): 1}, {(0, 3): 17}, {(2, 3): 35, (3, 1): 2}, {(3, 0): 139, (1, 0): 1}], ids=str
+    "loads",
+    [{(3, 1): 1}, {(0, 3): 17}, {(1, 2): 65}, {(2, 3): 35, (3, 1): 2}, {(3, 0): 139, (1, 0): 1}],
+    ids=str,
 )
 def test_experts_under_uneven_load(target, error, int8, loads):
     from laptime_engine import moe as cpu
