@@ -155,7 +155,7 @@ def transformers_model(text: Tensor, ours: Tensor) -> None:
 @torch.no_grad()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--layers", type=int, default=32, help="all 32 need about 52 GB")
+    parser.add_argument("--layers", type=int, default=32, help="all 32 hold 48 GB of weights")
     layers = parser.parse_args().layers
     if not torch.cuda.is_available():
         parser.error("this needs a CUDA card, and torch sees none")
