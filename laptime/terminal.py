@@ -16,6 +16,7 @@ from rich.text import Text
 from runners.progress import Progress
 from tracker import units, wording
 from tracker.schema.comparisons import Comparison, Outcome, Side, Verdict
+from tracker.schema.findings import Finding
 
 STYLES = {
     Verdict.WRONG: "bold red",
@@ -92,6 +93,8 @@ def show_comparison(comparison: Comparison, everything: bool) -> None:
         say("\nFor information; these set no exit status:", "dim")
         _outcomes(informing)
     show_troubles(comparison.results)
+    for finding in comparison.findings:
+        _finding(finding)
     for note in filter(None, [*comparison.notes, _version_changes(comparison), wording.advice(comparison)]):
         say(f"\n{note}")
 
@@ -128,6 +131,24 @@ def show_troubles(outcomes: Sequence[Outcome]) -> None:
         say(f"\n{wording.sentence(first)}{more}")
         if first.trouble and first.trouble.log and first.verdict is not Verdict.SKIPPED:
             say("\n".join(f"    {line}" for line in first.trouble.log.splitlines()[-_LOG_LINES:]), "dim")
+
+
+def _finding(finding: Finding) -> None:
+    """Its sentence, and its curves as bars."""
+    age = {True: "New finding", False: "Finding, not new", None: "Finding"}[finding.new]
+    say(f"\n{age}: {finding.sentence}", "bold yellow" if finding.new else "")
+    points = [(curve.name, point) for curve in finding.curves for point in curve.points]
+    longest = max(point.value for _, point in points)
+    rows = [
+        [
+            name if len(finding.curves) > 1 else "",
+            point.at if isinstance(point.at, str) else f"{point.at:g}",
+            units.quantity(point.value, finding.unit),
+            "█" * max(1, round(24 * point.value / longest)),
+        ]
+        for name, point in points
+    ]
+    table(["", finding.axis, "Level", " "], rows, numeric=["Level"])
 
 
 def _version_changes(comparison: Comparison) -> str:

@@ -59,7 +59,8 @@ def _do(client: Client, machine: Machine, lease: Lease, poll: float) -> None:
         if refusal.status != _CONFLICT:
             # Put the reason where the project's people will look for it.
             excuse = _error(lease, str(refusal))
-            _patiently(lambda: client.answer(lease.job, excuse), poll)
+            with contextlib.suppress(Refused):
+                _patiently(lambda: client.answer(lease.job, excuse), poll)
     else:
         summary = wording.headline(answer.comparison.results) if answer.comparison else answer.error
         log.info("Job %d: %r", lease.job, summary)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from runners import pairing
+from runners import bandwidth, pairing, workload
 from runners.machine import Machine, default_memory_limit
 from runners.pairs import BASE, HEAD, Setting
 from runners.problems import Problem, storable
@@ -17,8 +17,13 @@ from runners.records import Record, Rule
 from runners.sides import Built, Source, built
 from runners.workload import Task
 from tracker import wording
-from tracker.schema.comparisons import Comparison, Side, Verdict
+from tracker.schema.comparisons import Comparison, Outcome, Side, Verdict
 from tracker.schema.config import Config
+from tracker.schema.findings import Finding
+from tracker.stats.findings import findings
+
+# Less data than this may fit a cache, so the machine's bandwidth isn't worth measuring for it.
+_SMALLEST_UNCACHED = 16e6
 
 
 @dataclass(frozen=True)
@@ -121,9 +126,20 @@ def _comparison(
         seconds=measured.seconds,
         results=[outcome for outcome in outcomes if outcome.gates],
         informing=[outcome for outcome in outcomes if not outcome.gates],
+        findings=_findings(request, outcomes),
         needed_budget=measured.seconds + more * max(overhead, 1) if undecided else None,
         notes=notes,
     )
+
+
+def _findings(request: Request, outcomes: Sequence[Outcome]) -> list[Finding]:
+    claims, machine = workload.claims(request.config), request.machine
+    measured = [outcome for outcome in outcomes if outcome.head_samples]
+    if any(outcome.work and outcome.work.bytes > _SMALLEST_UNCACHED for outcome in measured):
+        with machine.turn(alone=True, waiting=lambda: None):
+            claims.ceiling = bandwidth.ceiling(machine.device, machine.threads)
+    head = [outcome.as_result(outcome.head_samples) for outcome in measured]
+    return findings(head, claims, before=[outcome.as_result(outcome.base_samples) for outcome in measured])
 
 
 def _side(source: Source, machine: Machine, versions: dict[str, str]) -> Side:

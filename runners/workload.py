@@ -9,11 +9,22 @@ from pathlib import Path
 from typing import Any
 
 from runners import suite
-from runners.suite.catalogue import LATENCY, PEAK_MEMORY, VERSION, Entry, Metric, entries
+from runners.suite.catalogue import (
+    EXPECTATIONS,
+    LATENCY,
+    ORDERS,
+    PEAK_MEMORY,
+    VERSION,
+    Entry,
+    Metric,
+    entries,
+)
 from tracker import git
 from tracker.errors import InputError
 from tracker.schema.config import CONFIG_FILE, Benchmark, Config, parse_config
+from tracker.schema.findings import Claims, Expectation, Growth
 from tracker.schema.results import Case
+from tracker.stats.expectations import shared_params
 
 Step = dict[str, Any]
 
@@ -64,7 +75,11 @@ def _load(read: Callable[[str], bytes | None], place: str, profile: str | None) 
     tasks = [_suite_task(entry) for entry in entries(profile or config.profile)] if config.suite else []
     for benchmark in config.benchmark:
         loads = {}
-        for path in (target.rsplit(":", 1)[0] for target in (benchmark.python, benchmark.check) if target):
+        for path in (
+            target.rsplit(":", 1)[0]
+            for target in (benchmark.python, benchmark.check, benchmark.work)
+            if target
+        ):
             if (source := read(path)) is None:
                 raise InputError(f"{CONFIG_FILE}: {benchmark.name} names {path}, which {place} doesn't have")
             loads[path] = {"step": "load_file", "path": path, "source": base64.b64encode(source).decode()}
@@ -73,7 +88,41 @@ def _load(read: Callable[[str], bytes | None], place: str, profile: str | None) 
         raise InputError(f'{CONFIG_FILE} has nothing to measure: add a [[benchmark]], or suite = "reference"')
     if clashes := {task.name for task in tasks if task.in_suite} & {t.name for t in tasks if not t.in_suite}:
         raise InputError(f"{CONFIG_FILE}: the suite already has a case named {min(clashes)}")
+    for expectation in config.expectation:
+        _require_counterparts(expectation, tasks)
     return Workload(config, tasks)
+
+
+def claims(config: Config) -> Claims:
+    orders = [
+        *(ORDERS.items() if config.suite else ()),
+        *((each.name, each.order) for each in config.benchmark),
+    ]
+    built_in = [Expectation(**each) for each in EXPECTATIONS] if config.suite else []
+    return Claims.model_construct(
+        growth=[
+            Growth(benchmark=name, param=param, order=order)
+            for name, own in orders
+            for param, order in own.items()
+        ],
+        expectations=[*built_in, *config.expectation],
+    )
+
+
+def _require_counterparts(expectation: Expectation, tasks: Sequence[Task]) -> None:
+    """An expectation that covers no two cases could never be broken."""
+    cases = [task.case for task in tasks]
+    if any(task.in_suite for task in tasks):
+        cases += [_suite_task(entry).case for entry in entries("full")]
+    ours, theirs = (
+        {shared_params(case, pattern, expectation) for case in cases} - {None}
+        for pattern in (expectation.case, expectation.no_slower_than)
+    )
+    if not ours & theirs:
+        raise InputError(
+            f"{CONFIG_FILE}: the expectation that {expectation.case} is no slower than "
+            f"{expectation.no_slower_than} covers no two cases that agree in their other params"
+        )
 
 
 def _suite_task(entry: Entry) -> Task:
@@ -88,7 +137,12 @@ def _suite_task(entry: Entry) -> Task:
 
 def _benchmark_tasks(benchmark: Benchmark, loads: dict[str, Step]) -> list[Task]:
     metrics = tuple(each._replace(gates=each.name in benchmark.gate) for each in (LATENCY, PEAK_MEMORY))
-    step = {"step": "set_up_callable", "python": benchmark.python, "check": benchmark.check}
+    step = {
+        "step": "set_up_callable",
+        "python": benchmark.python,
+        "check": benchmark.check,
+        "work": benchmark.work,
+    }
     return [
         Task(
             Case(benchmark=benchmark.name, params=params),

@@ -8,8 +8,8 @@ import tenacity
 
 from tracker.errors import InputError
 from tracker.git import without_credentials
+from tracker.schema.basics import Model
 from tracker.schema.jobs import Answer, Heartbeat, Lease, Registration
-from tracker.schema.results import Model
 
 
 class Unreachable(InputError):

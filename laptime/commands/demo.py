@@ -70,6 +70,8 @@ def _follow(demo: service.Service, console: Console) -> list[dict[str, Any]]:
         while True:
             demo.require_running()
             queue = demo.client.jobs(service.PROJECT)
+            if queue["problem"]:
+                raise InputError(f"the demo's repository can't be measured: {queue['problem']}")
             alerts = demo.client.alerts(service.PROJECT)
             for alert in alerts:
                 _announce(alert, shown, console)

@@ -43,6 +43,20 @@ ROUTINES = (
 )
 
 
+# What findings hold the cases to, in the words of laptime.toml.
+ORDERS = {"prefill": {"prompt": 1}, "decode/context": {"depth": 1}}
+EXPECTATIONS: list[dict[str, Any]] = [
+    # Only at batch 1, as here: with many rows to share each read of the weights, int8 rightly loses.
+    {"case": "moe/weights=int8", "no_slower_than": "moe/weights=bf16", "margin": 10},
+    {
+        "case": "decode/speculative/mode=speculative",
+        "no_slower_than": "decode/speculative/mode=plain",
+        "margin": 0,
+    },
+    {"case": "sampling/top_k", "no_slower_than": "sampling/top_k_top_p", "margin": 10},
+]
+
+
 def _grid(
     benchmark: str,
     body: str,

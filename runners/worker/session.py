@@ -42,13 +42,20 @@ class Session:
         loading.package("laptime_engine", self.checkout / "kernels")
         loading.package("laptime_suite", Path(folder))
 
-    def set_up_callable(self, python: str, check: str | None, params: dict[str, Any]) -> int:
+    def set_up_callable(
+        self, python: str, check: str | None, work: str | None, params: dict[str, Any]
+    ) -> int:
         """Like `set_up_body`, return how many calls make a whole request."""
         call = self._function(python)(**params)
         if not callable(call):
             raise TypeError(f"{python} must return the callable to time, not {type(call).__name__}")
         checker = functools.partial(self._function(check), **params) if check else None
         self.trial = CallableTrial(self._clock(), call, checker)
+        if work:
+            declared = self._function(work)(**params)
+            self.trial.work = {name: float(declared[name]) for name in ("bytes", "flops")}
+            if not all(0 <= amount < 1e30 for amount in self.trial.work.values()):
+                raise ValueError(f"{work} must give finite bytes and flops, not below 0")
         return 1
 
     def set_up_body(self, body: str, params: dict[str, Any], scratch: str) -> int:
@@ -73,7 +80,7 @@ class Session:
 
     def report(self) -> dict[str, Any]:
         metrics = self.trial.metrics() | {"peak_memory": process.peak_memory() / 1e6}
-        return {"metrics": metrics, "work": self.trial.work()}
+        return {"metrics": metrics, "work": self.trial.work}
 
     def check(self) -> None:
         process.pin(self.all_cores)

@@ -15,6 +15,7 @@ class CallableTrial:
     def __init__(self, clock: CpuClock, call: Callable[[], Any], check: Callable[[Any], Any] | None) -> None:
         self.clock, self.call, self.checker = clock, call, check
         self.output: Any = None
+        self.work: dict[str, float] | None = None
         self.seconds, self.units = 0.0, 0
 
     def slice(self, calls: int) -> float:
@@ -43,9 +44,6 @@ class CallableTrial:
         if type(verdict).__name__ in ("bool", "bool_") and not verdict:
             raise AssertionError("the check returned False")
 
-    def work(self) -> dict[str, float] | None:
-        return None
-
     def close(self) -> None:
         pass
 
@@ -55,7 +53,7 @@ class SuiteTrial(CallableTrial):
 
     def __init__(self, clock: CpuClock, body: Any) -> None:
         super().__init__(clock, lambda: None, body.check)
-        self.body = body
+        self.body, self.work = body, body.work._asdict()
         self.outputs: list[Any] = []
         self.steps: list[float] = []
         self.laps: defaultdict[str, list[float]] = defaultdict(list)
@@ -102,9 +100,6 @@ class SuiteTrial(CallableTrial):
         while self.outputs:
             self._step()
         super().check()
-
-    def work(self) -> dict[str, float]:
-        return dict(self.body.work._asdict())
 
     def close(self) -> None:
         self.body.close()

@@ -6,17 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from tracker.schema.results import (
-    MAX_RESULTS,
-    Amount,
-    Environment,
-    Line,
-    Model,
-    Samples,
-    Series,
-    Sha,
-    Testbed,
-)
+from tracker.schema.basics import Amount, Environment, Line, Model, Samples, Sha
+from tracker.schema.findings import Finding
+from tracker.schema.results import MAX_RESULTS, Result, Series, Testbed
 
 MAX_LOG = 20_000
 Log = Annotated[str, StringConstraints(max_length=MAX_LOG, pattern=r"^[^\x00]*$")]
@@ -77,6 +69,12 @@ class Outcome(Series):
     trouble: Trouble | None = None
     advice: Advice | None = None
 
+    def as_result(self, samples: list[float]) -> Result:
+        """One side's samples as a result of its run."""
+        return Result(
+            **{name: getattr(self, name) for name in Series.model_fields}, samples=samples, independent=True
+        )
+
 
 class Side(Model):
     """A commit as it was measured."""
@@ -98,6 +96,7 @@ class Comparison(Model):
     informing: Annotated[list[Outcome], Field(max_length=MAX_RESULTS)] = Field(
         [], description="Metrics that only inform: they raise no alert and set no exit status."
     )
+    findings: Annotated[list[Finding], Field(max_length=1000)] = Field([], description="In the head's run.")
     needed_budget: Amount | None = Field(None, description="About how many seconds would decide every case.")
     notes: Annotated[list[Line], Field(max_length=100)] = []
 

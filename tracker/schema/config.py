@@ -9,10 +9,20 @@ from collections import Counter
 from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 
 from tracker.errors import InputError
-from tracker.schema.results import Model, Name, Value, case_name
+from tracker.schema.basics import Model, Name, Value
+from tracker.schema.findings import Expectation
+from tracker.schema.results import case_name
 
 CONFIG_FILE = "laptime.toml"
 MAX_CONFIG_BYTES = 1_000_000
@@ -38,9 +48,9 @@ def _scalar(value: Any) -> Any:
     return value
 
 
-def _tables(value: Any) -> Any:
+def _tables(value: Any, info: ValidationInfo) -> Any:
     if isinstance(value, dict):
-        raise ValueError("write [[benchmark]], with two brackets")
+        raise ValueError(f"write [[{info.field_name}]], with two brackets")
     return value
 
 
@@ -79,8 +89,16 @@ class Benchmark(Table):
     python: Function
     params: Annotated[dict[Name, Sweep], Field(max_length=64)] = {}
     check: Function | None = None
+    work: Function | None = None
+    order: dict[Name, Annotated[float, Field(ge=0, le=10)]] = {}
     version: Annotated[str, Field(max_length=100)] | int = ""
     gate: Annotated[list[Literal["latency", "peak_memory"]], Field(min_length=1)] = ["latency"]
+
+    @model_validator(mode="after")
+    def _orders_name_params(self) -> Self:
+        if unknown := self.order.keys() - self.params.keys():
+            raise ValueError(f"order names {min(unknown)!r}, which is not one of the params")
+        return self
 
     def grid(self) -> list[dict[str, Value]]:
         """Every combination of the parameters' values."""
@@ -91,6 +109,10 @@ class Variant(Table):
     env: dict[
         Annotated[str, Field(pattern=r"^[^=\x00]+$")], Annotated[str, Field(pattern=r"^[^\x00]*$")]
     ] = {}
+
+
+class ExpectationTable(Table, Expectation):
+    pass
 
 
 class Config(Table):
@@ -107,6 +129,9 @@ class Config(Table):
     timeout: Positive = 60
     memory_limit_mb: Positive | None = None
     benchmark: Annotated[list[Benchmark], BeforeValidator(_tables)] = []
+    expectation: Annotated[list[ExpectationTable], Field(max_length=90), BeforeValidator(_tables)] = []
+    anchor: Name | None = None
+    drift_every: Annotated[int, Field(ge=0)] = 20
     variant: dict[Name, Variant] = {}
 
     @model_validator(mode="after")

@@ -4,8 +4,9 @@ from typing import Annotated, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
+from tracker.schema.basics import Line, Model, Name, Sha
 from tracker.schema.comparisons import Comparison, Log
-from tracker.schema.results import Line, Model, Name, Sha, Testbed
+from tracker.schema.results import Testbed
 
 
 class Registration(Model):

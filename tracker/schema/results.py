@@ -5,40 +5,24 @@ from typing import Annotated, Any, Self
 
 from pydantic import (
     AwareDatetime,
-    BaseModel,
-    ConfigDict,
     Field,
-    StringConstraints,
     computed_field,
     model_validator,
 )
 
-Name = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]+$")]
-Line = Annotated[str, StringConstraints(max_length=1000, pattern=r"^[^\x00]*$")]
-Sha = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{7,64}$", to_lower=True)]
-Amount = Annotated[float, Field(ge=0)]
-# The ceiling keeps sums and changes of unit finite.
-Samples = Annotated[list[Annotated[float, Field(ge=0, le=1e100)]], Field(max_length=10_000)]
-Value = bool | int | float | Line
-Params = Annotated[dict[Name, Value], Field(max_length=64)]
-# Interpreter, driver and library versions, by name.
-Environment = Annotated[dict[Name, Line], Field(max_length=2000)]
+from tracker.schema.basics import Amount, Environment, Line, Model, Name, Params, Samples, Sha, Value
+from tracker.schema.findings import Claims
 
 MAX_RESULTS = 50_000
 
 
-class Model(BaseModel):
-    """Refuses unknown fields and numbers that JSON can't carry."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+def written(value: Value) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def case_name(benchmark: str, params: Mapping[str, Value]) -> str:
     """Return a case's written form, such as `moe/decode/shards=2,weights=int8`."""
-    settings = ",".join(
-        f"{key}={str(value).lower() if isinstance(value, bool) else value}"
-        for key, value in sorted(params.items())
-    )
+    settings = ",".join(f"{key}={written(value)}" for key, value in sorted(params.items()))
     return f"{benchmark}/{settings}" if settings else benchmark
 
 
@@ -96,6 +80,7 @@ class Run(Model):
     date: AwareDatetime | None = None
     environment: Environment = {}
     version: Line = Field("", description="The workload version of results that give none.")
+    claims: Claims = Field(Claims(), description="What findings hold the results to.")
 
     @model_validator(mode="after")
     def _each_series_once(self) -> Self:

@@ -2,7 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from tracker.schema.results import Name, Run
+from tracker.schema.basics import Name
+from tracker.schema.results import Run
 from tracker.store import runs
 from tracker.workflows import uploads
 from tracker.workflows.errors import NotFound

@@ -1,0 +1,22 @@
+"""The bounded text and numbers that everything on the wire is made of."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+Name = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]+$")]
+Line = Annotated[str, StringConstraints(max_length=1000, pattern=r"^[^\x00]*$")]
+Sha = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{7,64}$", to_lower=True)]
+Amount = Annotated[float, Field(ge=0)]
+# The ceiling keeps sums and changes of unit finite.
+Samples = Annotated[list[Annotated[float, Field(ge=0, le=1e100)]], Field(max_length=10_000)]
+Value = bool | int | float | Line
+Params = Annotated[dict[Name, Value], Field(max_length=64)]
+# Interpreter, driver and library versions, by name.
+Environment = Annotated[dict[Name, Line], Field(max_length=2000)]
+
+
+class Model(BaseModel):
+    """Refuses unknown fields and numbers that JSON can't carry."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)

@@ -1,0 +1,64 @@
+"""What is claimed of a run's cases, and the findings where a run says otherwise."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tracker.schema.basics import Amount, Line, Model, Name, Value
+
+
+class Growth(Model):
+    """A benchmark's time grows no faster than `param` to the power `order`."""
+
+    benchmark: Name
+    param: Name
+    order: Annotated[float, Field(ge=0, le=10)]
+
+
+class Expectation(Model):
+    """Both are written like a case with some params left out; cases that agree in all others are compared."""
+
+    case: Line
+    no_slower_than: Line
+    margin: Annotated[float, Field(gt=-100)] = Field(5, description="In percent; below 0, it must be faster.")
+    where: dict[Name, list[Value]] = Field({}, description="The only values of these params that it covers.")
+
+
+class Ceiling(Model):
+    """A testbed's measured read bandwidth in bytes a second, and how many bytes its caches hold."""
+
+    bandwidth: Annotated[float, Field(gt=0)]
+    cache: Amount
+
+
+class Claims(Model):
+    growth: Annotated[list[Growth], Field(max_length=100)] = []
+    expectations: Annotated[list[Expectation], Field(max_length=100)] = []
+    ceiling: Ceiling | None = None
+
+
+class Point(Model):
+    """`at` is a param's value or a label. `low` and `high` allow for the noise."""
+
+    at: float | Line
+    value: Amount
+    low: Amount
+    high: Amount
+
+
+class Curve(Model):
+    name: Line
+    points: list[Point]
+
+
+class Finding(Model):
+    """Something odd within one run. `key` is the same for the same oddity in another run."""
+
+    kind: Literal["cliff", "growth", "expectation", "impossible"]
+    key: str
+    sentence: str
+    cases: list[str]
+    new: bool | None = Field(None, description="The commit before lacked it; null if that is not known.")
+    axis: Line = Field(description="What `at` is, in the curves.")
+    unit: Line
+    curves: list[Curve]

@@ -1,0 +1,97 @@
+"""A result's level within one run, with its noise, and the curves that levels form along a param."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtrit
+
+from tracker import units
+from tracker.schema.basics import Value
+from tracker.schema.findings import Point
+from tracker.schema.results import Result, case_name
+
+# The chance that noise alone carries a level past one of its bounds.
+TAIL = 0.001
+_NORMAL_REACH = 3.09
+# Fewer samples than this say little of their own noise, which is then taken to be at least this large.
+_ENOUGH, _ASSUMED_NOISE = 5, 0.02
+
+
+@dataclass(frozen=True)
+class Level:
+    """`cost` is the logarithm of a time, or of a rate's inverse; noise can move it by up to `reach`."""
+
+    result: Result
+    value: float
+    cost: float
+    reach: float
+
+    @property
+    def is_rate(self) -> bool:
+        return not self.result.lower_is_better
+
+    @property
+    def text(self) -> str:
+        return units.quantity(self.value, self.result.unit)
+
+    def number(self, param: str) -> float:
+        return float(self.result.params[param])
+
+    def point(self, at: float | str) -> Point:
+        spread = math.exp(min(self.reach, 20))
+        return Point(at=at, value=self.value, low=self.value / spread, high=self.value * spread)
+
+
+def levels(results: Iterable[Result], exact: bool = False) -> list[Level]:
+    """The gating times and rates. With `exact`, their noise is taken to be nothing."""
+    found = []
+    for result in results:
+        timed = result.unit in units.SECONDS if result.lower_is_better else result.unit.endswith("/s")
+        if not (timed and result.gates and min(result.samples) > 0):
+            continue
+        logs = np.log(result.samples)
+        middle = float(np.median(logs))
+        reach = 0.0 if exact else _reach(np.abs(logs - middle), result.independent)
+        found.append(Level(result, math.exp(middle), middle if result.lower_is_better else -middle, reach))
+    return found
+
+
+def _reach(deviations: np.ndarray, independent: bool) -> float:
+    count, noise = len(deviations), 1.4826 * float(np.median(deviations))
+    if count < _ENOUGH or not independent:
+        # More samples from one process don't average away what sets that process apart.
+        return _NORMAL_REACH * max(noise, _ASSUMED_NOISE)
+    # A median's standard error is 1.25 times a mean's.
+    return max(float(stdtrit(count - 1, 1 - TAIL)) * 1.25 * noise / math.sqrt(count), _ASSUMED_NOISE)
+
+
+def beyond_noise(first: Level, second: Level, excess: float) -> bool:
+    """Whether an excess, in the logarithm of two levels' ratio, is more than their noise explains."""
+    return excess > math.hypot(first.reach, second.reach)
+
+
+def curves(found: Sequence[Level], param: str) -> list[tuple[str, list[Level]]]:
+    """Levels that differ only in this positive number, in its order, each set with a name."""
+    groups: defaultdict[tuple[str, str, str, str], list[Level]] = defaultdict(list)
+    for level in found:
+        result = level.result
+        if _is_size(result.params.get(param)):
+            others = {key: value for key, value in result.params.items() if key != param}
+            groups[case_name(result.benchmark, others), result.metric, result.unit, result.version].append(
+                level
+            )
+    return [
+        (
+            name if metric == "latency" else f"{name} ({metric})",
+            sorted(group, key=lambda one: one.number(param)),
+        )
+        for (name, metric, _, _), group in groups.items()
+        if len({level.number(param) for level in group}) == len(group) > 1
+    ]
+
+
+def _is_size(value: Value | None) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < 1e100
