@@ -22,8 +22,9 @@ from typing import Any
 import numpy as np
 
 PEERS = {"otava": "apache-otava", "asv": "asv", "ruptures": "ruptures"}
-# The peers are too slow for longer histories, and ruptures' kernel takes quadratic memory.
-LENGTHS = {"laptime": (2_000, 10_000, 100_000), "otava": (2_000,), "asv": (2_000,), "ruptures": (2_000,)}
+LENGTHS = (2_000, 10_000, 100_000)
+# These limits keep the run short. ruptures' kernel also takes quadratic memory.
+LONGEST = {"laptime": 100_000, "otava": 10_000, "asv": 10_000, "ruptures": 2_000}
 HISTORIES = {"level": (0, 0.0), "6% every 100": (100, 0.06), "20% every 20": (20, 0.2)}
 NOISES = ("normal", "heavy tails", "5% outliers", "two modes", "AR(1) 0.5", "AR(1) 0.8")
 
@@ -151,12 +152,11 @@ def main() -> None:
             for name in ["laptime", *peers]:
                 print(*pool.submit(accuracy, name, arguments.corpus).result(), sep="\n", flush=True)
         if arguments.only in (None, "cost"):
-            print(
-                "\nDetector | history | points | seconds | peak MB | steps found (peers: 2,000 points only)"
-            )
+            print("\nLongest history tried:", ", ".join(f"{name} {n:,}" for name, n in LONGEST.items()))
+            print("Detector | history | points | seconds | peak MB | steps found")
             for name in ["laptime", *peers]:
                 for history, shape in HISTORIES.items():
-                    for length in LENGTHS[name]:
+                    for length in (length for length in LENGTHS if length <= LONGEST[name]):
                         seconds, peak, found = pool.submit(cost, name, length, *shape).result()
                         print(f"{name} | {history} | {length:,} | {seconds:.3f} | {peak:.0f} | {found}")
         if arguments.only in (None, "simulation"):

@@ -17,8 +17,8 @@ HOLD = 5
 """The points that a level must last. A shorter excursion is a burst of outliers."""
 REACH = 1024
 """The most points on either side of a change that bear on it. It keeps the time linear."""
-BATCH = 8192
-"""The points in one batch: few enough to stay in the processor's cache."""
+BATCH = 16_384
+"""The points in one batch. It bounds the memory, and keeps most arrays in the processor's cache."""
 
 
 class Stretches:
