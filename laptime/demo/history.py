@@ -43,8 +43,7 @@ _TILE_RULE = "    if values.shape[0] % TILE or values.shape[1] % TILE:\n"
 _PARTIAL_TILES = """\
         outputs = []
         for tile, tile_scales in zip(values.split(TILE), scales.split(TILE), strict=True):
-            weight = tile.float() * tile_scales.float()[:, None]
-            outputs.append(F.linear(x, weight.to(x.dtype)))
+            outputs.append(F.linear(x, tile.to(x.dtype) * tile_scales[:, None]))
         return torch.cat(outputs, dim=1)
 """
 _INT8_UPGRADE = (
@@ -116,18 +115,18 @@ CHANGES = (
             Edit("kernels/moe.py", "chosen, scores.softmax(", "chosen, best.softmax("),
         ),
     ),
+    Change("Skip experts that add little to a token", (_FIRST_EXPERT_ONLY,), Planted("wrong", "moe/")),
+    Change('Revert "Skip experts that add little to a token"', (_FIRST_EXPERT_ONLY.reverted(),)),
     Change(
-        "Run small batches through the matrix-matrix tile",
-        (_prepend(_LINEAR, "    if x.dtype == torch.float32 or x.shape[0] == 1", _SMALL_BATCH_TILE),),
-        Planted("slower", "decode/"),
+        "Let the packed int8 kernel take partial tiles",
+        (Edit(_LINEAR, _TILE_RULE, "    if values.shape[1] % 16:\n"),),
+        Planted("faster", "moe/"),
     ),
     Change(
         "Make top-k sampling independent of the order of ties",
         (Edit(_SAMPLING, "    return _draw(_keep(probs, _kth_largest(probs, k)), stream)\n", _STABLE_TOP_K),),
         Planted("slower", "sampling/top_k/"),
     ),
-    Change("Skip experts that add little to a token", (_FIRST_EXPERT_ONLY,), Planted("wrong", "moe/")),
-    Change('Revert "Skip experts that add little to a token"', (_FIRST_EXPERT_ONLY.reverted(),)),
     Change(
         "Simplify how the last positions' logits are picked",
         (Edit("kernels/model.py", _LAST_POSITIONS, _ALL_POSITIONS),),
@@ -143,14 +142,14 @@ CHANGES = (
         (Edit("kernels/model.py", "import add_norm\n", "import residual_norm as add_norm\n"),),
     ),
     Change(
-        "Let the packed int8 kernel take partial tiles",
-        (Edit(_LINEAR, _TILE_RULE, "    if values.shape[1] % 16:\n"),),
-        Planted("faster", "moe/"),
-    ),
-    Change(
         "Attend to long prompts in blocks, to bound memory",
         (_prepend("kernels/attention.py", "    if new == length:\n", _BLOCKED_ATTENTION),),
         Planted("slower", "prefill/"),
+    ),
+    Change(
+        "Run small batches through the matrix-matrix tile",
+        (_prepend(_LINEAR, "    if x.dtype == torch.float32 or x.shape[0] == 1", _SMALL_BATCH_TILE),),
+        Planted("slower", "decode/"),
     ),
     Change(
         "Say in the overflow error how to make room",

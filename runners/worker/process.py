@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import gc
 import os
+import random
 import resource
 import sys
 from pathlib import Path
@@ -14,6 +15,19 @@ _SELF = Path("/proc/self")
 def volunteer_for_oom_killer() -> None:
     with contextlib.suppress(OSError):
         (_SELF / "oom_score_adj").write_text("1000")
+
+
+def random_padding() -> list[object]:
+    """Blocks of random sizes. While they are held, what is allocated next lands at a random offset.
+
+    Workers allocate in the same order every time, so without this a harmless edit could shift a
+    buffer's alignment the same way in every pair. With it, layout is noise that pairs average out.
+    """
+    source, malloc = random.Random(), ctypes.CDLL(None).malloc
+    # These are never written to, so they take addresses but no memory.
+    for _ in range(24):
+        malloc(ctypes.c_size_t(int(2 ** source.uniform(9, 21))))
+    return [bytes(source.randrange(480)) for _ in range(source.randrange(1000))]
 
 
 def pin(cores: list[int]) -> None:

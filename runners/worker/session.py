@@ -29,6 +29,7 @@ class Session:
         self.checkout, self.working_tree, self.device = Path(checkout), working_tree, device
         self.modules: dict[str, types.ModuleType] = {}
         self.all_cores = list(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+        self.padding = process.random_padding()
         os.chdir(checkout)
         sys.path[:0] = [checkout, *(str(self.checkout / folder) for folder in pythonpath)]
 
