@@ -25,6 +25,7 @@ from typing import Any
 from light import engine
 
 BUDGET = 55
+INSTALL = "import shutil, site; shutil.copy('{build_dir}/engine.py', site.getsitepackages()[0])"
 FILES = {
     "laptime.toml": f'[[benchmark]]\nname = "light"\npython = "bench.py:light"\n'
     f"params = {{ kind = {engine.KINDS}, size = {engine.SIZES} }}\n",
@@ -42,9 +43,7 @@ FILES = {
             "environment_type": "virtualenv",
             "build_command": [],
             "uninstall_command": [],
-            "install_command": [
-                "python -c \"import shutil, site; shutil.copy('{build_dir}/engine.py', site.getsitepackages()[0])\""
-            ],
+            "install_command": [f'python -c "{INSTALL}"'],
         }
     ),
 }
@@ -185,14 +184,13 @@ def peer(repo: Repository, program: str, extra: dict[tuple[str, int], str]) -> N
         runs = [
             repo.asv(program, repo.commit(f"# Harmless {options} {trial}"), *options) for trial in range(2)
         ]
-        slowed = {case: repo.asv(program, head, *options) for case, head in list(extra.items())[:2]}
-        print(
-            f"asv {' '.join(options) or 'by default'}: identical, a change in {sum(bool(cases) for cases, _ in runs)} "
-            f"of {len(runs)}; 5% more work flagged in {sum(case in cases for case, (cases, _) in slowed.items())} "
-            f"of {len(slowed)}, another case in {sum(bool(cases - {case}) for case, (cases, _) in slowed.items())};",
-            timing([seconds for _, seconds in [*runs, *slowed.values()]]),
-            flush=True,
-        )
+        slowed = {case: repo.asv(program, head, *options) for case, head in list(extra.items())[:3]}
+        alarms = sum(bool(cases) for cases, _ in runs)
+        caught = sum(case in cases for case, (cases, _) in slowed.items())
+        stray = sum(bool(cases - {case}) for case, (cases, _) in slowed.items())
+        print("asv", *options, f"identical: a change in {alarms} of {len(runs)};", end=" ")
+        print(f"5% more work: flagged in {caught} of {len(slowed)}, another case in {stray};", end=" ")
+        print(timing([seconds for _, seconds in [*runs, *slowed.values()]]), flush=True)
 
 
 def main() -> None:

@@ -20,19 +20,20 @@ SIZES = [2, 3]
 def make(kind: str, size: int) -> Callable[[], object]:
     source = random.Random(0)
     numbers = [source.random() for _ in range(400 * size)]
+    twice = numbers * 2
     text = " ".join(f"{number:.6f}" for number in numbers)
     document, block = json.dumps(numbers[: 100 * size]), text.encode() * 14
     units: dict[str, Callable[[], object]] = {
         "argmax": lambda: max(enumerate(numbers), key=lambda entry: entry[1]),
-        "compress": lambda: zlib.compress(block[: 1200 * size], 1),
-        "copy": lambda: block[::-1],
+        "compress": lambda: zlib.compress(block[: 2400 * size], 1),
+        "copy": lambda: block[::-2],
         "count": lambda: Counter(text[: 1000 * size]),
         "digest": lambda: hashlib.sha256(block).digest(),
-        "dot": lambda: sum(a * b for a, b in zip(numbers, numbers, strict=True)),
+        "dot": lambda: sum(a * b for a, b in zip(twice, twice, strict=True)),
         "parse": lambda: json.loads(document),
         "softmax": lambda: math.fsum([math.exp(number) for number in numbers]),
         "tokenize": lambda: re.findall(r"\d+", text[: 1000 * size]),
-        "top_k": lambda: heapq.nlargest(20, numbers),
+        "top_k": lambda: heapq.nlargest(40, twice),
     }
     unit, tokens = units[kind], itertools.count(1)
     repeats, stall = 20 + EXTRA.get((kind, size), 0), STALL.get((kind, size), 0)
