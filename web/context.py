@@ -32,3 +32,4 @@ def _reading(database: Db) -> Iterator[Session]:
 Reading = Annotated[Session, Depends(_reading)]
 MAX_ID = 2**31 - 1
 Id = Annotated[int, Path(ge=0, le=MAX_ID)]
+ShaInPath = Annotated[str, Path(pattern="^[0-9a-fA-F]{7,64}$")]

@@ -20,6 +20,8 @@ def upgrade() -> None:
         sa.Column("config_problem", sa.Text(), nullable=True),
         sa.Column("polled_at", sa.DateTime(), nullable=True),
         sa.Column("rewritten_at", sa.DateTime(), nullable=True),
+        sa.Column("anchor_problem", sa.Text(), nullable=True),
+        sa.Column("config", sa.JSON(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_projects"),
         sa.UniqueConstraint("name", name="uq_projects_name"),
@@ -86,13 +88,20 @@ def upgrade() -> None:
         sa.Column("high", sa.Double(), nullable=True),
         sa.Column("fixed_by_id", sa.Integer(), nullable=True),
         sa.Column("partial_fix", sa.Text(), nullable=False),
+        sa.Column("kind", sa.String(20), nullable=False),
+        sa.Column("first_id", sa.Integer(), nullable=True),
+        sa.Column("last_id", sa.Integer(), nullable=True),
+        sa.Column("standing", sa.String(20), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["first_id"], ["commits.id"], name="fk_alerts_first_id"),
+        sa.ForeignKeyConstraint(["last_id"], ["commits.id"], name="fk_alerts_last_id"),
         sa.ForeignKeyConstraint(["commit_id"], ["commits.id"], name="fk_alerts_commit_id"),
         sa.ForeignKeyConstraint(["fixed_by_id"], ["commits.id"], name="fk_alerts_fixed_by_id"),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_alerts_project_id"),
         sa.PrimaryKeyConstraint("id", name="pk_alerts"),
-        sa.UniqueConstraint("commit_id", name="uq_alerts_commit_id"),
     )
+    op.create_index("ix_alerts_commit_id", "alerts", ["commit_id"], unique=False)
     op.create_index("ix_alerts_project_id", "alerts", ["project_id"], unique=False)
     op.create_table(
         "jobs",
@@ -105,6 +114,7 @@ def upgrade() -> None:
         sa.Column("tries", sa.Integer(), nullable=False),
         sa.Column("progress", sa.Text(), nullable=False),
         sa.Column("log", sa.Text(), nullable=False),
+        sa.Column("cases", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("changed_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["head_id"], ["commits.id"], name="fk_jobs_head_id"),
@@ -123,6 +133,9 @@ def upgrade() -> None:
         sa.Column("testbed_id", sa.Integer(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("header", sa.JSON(), nullable=False),
+        sa.Column("uploaded", sa.Boolean(), nullable=False),
+        sa.Column("unread", sa.Boolean(), nullable=False),
+        sa.Column("findings", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["commit_id"], ["commits.id"], name="fk_runs_commit_id"),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_runs_project_id"),
@@ -131,6 +144,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("project_id", "name", name="uq_runs_project_id_name"),
     )
     op.create_index("ix_runs_commit_id", "runs", ["commit_id"], unique=False)
+    op.create_index("ix_runs_unread", "runs", ["unread"], unique=False)
     op.create_table(
         "series",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -232,3 +246,49 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("comparison_id", "series_id", name="pk_outcomes"),
     )
     op.create_index("ix_outcomes_series_id_verdict", "outcomes", ["series_id", "verdict"], unique=False)
+    op.create_table(
+        "changes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("series_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("base_id", sa.Integer(), nullable=False),
+        sa.Column("commit_id", sa.Integer(), nullable=False),
+        sa.Column("last_id", sa.Integer(), nullable=False),
+        sa.Column("before", sa.Double(), nullable=True),
+        sa.Column("after", sa.Double(), nullable=True),
+        sa.Column("ratio", sa.Double(), nullable=True),
+        sa.Column("low", sa.Double(), nullable=True),
+        sa.Column("high", sa.Double(), nullable=True),
+        sa.Column("worse", sa.Boolean(), nullable=False),
+        sa.Column("standing", sa.String(20), nullable=False),
+        sa.Column("paired", sa.Boolean(), nullable=False),
+        sa.Column("decision", sa.Text(), nullable=False),
+        sa.Column("versions", sa.JSON(), nullable=False),
+        sa.Column("alert_id", sa.Integer(), nullable=True),
+        sa.Column("job_id", sa.Integer(), nullable=True),
+        sa.Column("fixed_by_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["series_id"], ["series.id"], name="fk_changes_series_id"),
+        sa.ForeignKeyConstraint(["base_id"], ["commits.id"], name="fk_changes_base_id"),
+        sa.ForeignKeyConstraint(["commit_id"], ["commits.id"], name="fk_changes_commit_id"),
+        sa.ForeignKeyConstraint(["last_id"], ["commits.id"], name="fk_changes_last_id"),
+        sa.ForeignKeyConstraint(["alert_id"], ["alerts.id"], name="fk_changes_alert_id"),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name="fk_changes_job_id", ondelete="SET NULL"),
+        sa.ForeignKeyConstraint(["fixed_by_id"], ["commits.id"], name="fk_changes_fixed_by_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_changes"),
+    )
+    op.create_index("ix_changes_series_id", "changes", ["series_id"], unique=False)
+    op.create_index("ix_changes_alert_id", "changes", ["alert_id"], unique=False)
+    op.create_index("ix_changes_job_id", "changes", ["job_id"], unique=False)
+    op.create_table(
+        "checks",
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("start_id", sa.Integer(), nullable=False),
+        sa.Column("origin_id", sa.Integer(), nullable=False),
+        sa.Column("rolling", sa.Boolean(), nullable=False),
+        sa.Column("carried", sa.JSON(), nullable=False),
+        sa.Column("onward", sa.JSON(), nullable=True),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name="fk_checks_job_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["start_id"], ["commits.id"], name="fk_checks_start_id"),
+        sa.ForeignKeyConstraint(["origin_id"], ["commits.id"], name="fk_checks_origin_id"),
+        sa.PrimaryKeyConstraint("job_id", name="pk_checks"),
+    )

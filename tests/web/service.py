@@ -13,7 +13,7 @@ from fastapi.testclient import TestClient
 from tracker.settings import Settings
 from tracker.store.database import Database
 from tracker.store.models import Scope
-from tracker.workflows import following, projects
+from tracker.workflows import following, histories, projects
 from web.app import create_app
 
 
@@ -48,6 +48,11 @@ def outcome(
     levels = {"before": level, "after": level * ratio}
     samples = {"base_samples": [level] * 3, "head_samples": [level * ratio] * 3}
     return series | {"verdict": verdict} | interval | levels | samples | more
+
+
+def result(case, value, **params):
+    series = {"benchmark": case, "params": params, "metric": "latency", "unit": "ms", "lower_is_better": True}
+    return series | {"samples": [value * 0.999, value, value * 1.001]}
 
 
 class Agent:
@@ -131,6 +136,15 @@ class Service:
     def api(self, method, path, scope="read", **options):
         headers = {"Authorization": f"Bearer {self.tokens[scope]}", "Content-Type": "application/json"}
         return self.client.request(method, f"/api/v1{path}", headers=headers, **options)
+
+    def upload(self, commit, results, detect=True, **more):
+        """`results` are whole ones, or a latency for each case. Pending runs then go through the detector."""
+        if isinstance(results, dict):
+            results = [result(case, value) for case, value in results.items()]
+        run = {"commit": commit, "branch": "main", "testbed": "cpu", "results": results} | more
+        self.api("PUT", f"/projects/engine/runs/{os.urandom(8).hex()}", "write", json=run).raise_for_status()
+        if detect:
+            histories.catch_up(self.database)
 
     def alerts(self):
         return self.api("GET", "/projects/engine/alerts").json()["alerts"]

@@ -7,16 +7,18 @@ from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session, aliased
 
 from tracker.schema.comparisons import Verdict
-from tracker.store.models import AlertRow, CommitRow, MoveRow, OutcomeRow
+from tracker.store.models import AlertKind, AlertRow, ChangeRow, CommitRow, MoveRow, OutcomeRow, Standing
 
-Tray = Literal["open", "fixed", "improvements", "dropped"]
+Tray = Literal["open", "fixed", "improvements", "withdrawn", "dropped"]
 
 _ON_BRANCH = CommitRow.position.is_not(None)
+_STANDS = _ON_BRANCH & (AlertRow.standing != Standing.WITHDRAWN)
 _REGRESSION = AlertRow.verdict != Verdict.FASTER
 _TRAYS: dict[Tray, ColumnElement[bool]] = {
-    "open": _ON_BRANCH & _REGRESSION & AlertRow.fixed_by_id.is_(None),
-    "fixed": _ON_BRANCH & AlertRow.fixed_by_id.is_not(None),
-    "improvements": _ON_BRANCH & ~_REGRESSION,
+    "open": _STANDS & _REGRESSION & AlertRow.fixed_by_id.is_(None),
+    "fixed": _STANDS & AlertRow.fixed_by_id.is_not(None),
+    "improvements": _STANDS & ~_REGRESSION,
+    "withdrawn": _ON_BRANCH & (AlertRow.standing == Standing.WITHDRAWN),
     "dropped": ~_ON_BRANCH,
 }
 _WITH_COMMIT = select(AlertRow).join(CommitRow, AlertRow.commit_id == CommitRow.id)
@@ -27,8 +29,30 @@ def get(session: Session, project_id: int, alert_id: int) -> AlertRow | None:
 
 
 def of_commits(session: Session, commit_ids: Sequence[int]) -> dict[int, AlertRow]:
-    query = select(AlertRow).where(AlertRow.commit_id.in_(commit_ids))
+    query = select(AlertRow).filter_by(kind=AlertKind.COMMIT).where(AlertRow.commit_id.in_(commit_ids))
     return {alert.commit_id: alert for alert in session.scalars(query)}
+
+
+def overlapping(session: Session, project_id: int, span: range) -> Sequence[AlertRow]:
+    """The alerts, other than for drift, that stand and suspect a commit at these positions."""
+    first, last = aliased(CommitRow), aliased(CommitRow)
+    query = _WITH_COMMIT.outerjoin(first, AlertRow.first_id == first.id).outerjoin(
+        last, AlertRow.last_id == last.id
+    )
+    query = query.where(
+        AlertRow.project_id == project_id,
+        AlertRow.kind != AlertKind.DRIFT,
+        _STANDS,
+        func.coalesce(first.position, CommitRow.position) < span.stop,
+        func.coalesce(last.position, CommitRow.position) >= span.start,
+    )
+    return session.scalars(query.order_by(AlertRow.kind, AlertRow.id)).all()
+
+
+def open_drift(session: Session, origin: CommitRow) -> AlertRow | None:
+    """The open alert for the range after an anchor, even if a force push has taken the range's end."""
+    query = select(AlertRow).filter_by(kind=AlertKind.DRIFT, fixed_by_id=None).join(ChangeRow)
+    return session.scalar(query.where(ChangeRow.base_id == origin.id).limit(1))
 
 
 def on_branch(session: Session, project_id: int, limit: int) -> Sequence[AlertRow]:

@@ -94,3 +94,8 @@ def insert_at(session: Session, commit: CommitRow, position: int) -> None:
     later = update(CommitRow).where(CommitRow.project_id == commit.project_id, CommitRow.position >= position)
     session.execute(later.values(position=CommitRow.position + 1))
     commit.position = position
+
+
+def first_from(session: Session, project_id: int, position: int) -> CommitRow | None:
+    query = _of(project_id).where(CommitRow.position >= position)
+    return session.scalar(query.order_by(CommitRow.position).limit(1))

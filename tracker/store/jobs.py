@@ -3,14 +3,26 @@
 from collections.abc import Iterable, Sequence
 
 from sqlalchemy import ColumnElement, delete, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from tracker.store.columns import now
-from tracker.store.models import CommitRow, JobRow, JobState, LeaseRow, LeaseState, Plan, TestbedRow
+from tracker.store.models import (
+    ChangeRow,
+    CommitRow,
+    JobRow,
+    JobState,
+    LeaseRow,
+    LeaseState,
+    Plan,
+    TestbedRow,
+)
 from tracker.store.projects import digest
 
 # The purpose of a job that compares a commit on the branch with its first parent.
 LANDED = "landed"
+# The purposes of a job that compares the tip with the anchor, and of one that decides suspects.
+DRIFT = "drift"
+SUSPECT = "suspect"
 
 
 def _in_project(project_id: int) -> ColumnElement[bool]:
@@ -24,14 +36,26 @@ def queue_commits(session: Session, testbed_id: int, commits: Iterable[CommitRow
             session.add(JobRow(**identity, base=commit.parent or commit.sha))
 
 
+def queue_suspect(session: Session, step: ChangeRow) -> JobRow:
+    """Steps with the same range share a job, as long as it waits."""
+    sides = {"testbed_id": step.series.testbed_id, "base": step.base.sha, "head_id": step.last.id}
+    waiting = select(JobRow).filter_by(**sides, state=JobState.QUEUED, tries=0)
+    job = session.scalar(waiting.where(JobRow.purpose.startswith(SUSPECT)))
+    job = job or JobRow(**sides, purpose=f"{SUSPECT} {step.id}", cases=[])
+    job.cases = sorted({*job.cases, step.series.case})
+    session.add(job)
+    return job
+
+
 def backlog(session: Session, project_id: int) -> Sequence[CommitRow]:
     """What a new testbed starts with: the commits that no testbed has measured, and the newest one."""
     wanted = select(CommitRow).filter_by(project_id=project_id, plan=Plan.MEASURE)
     wanted = wanted.where(CommitRow.position.is_not(None))
     last = session.scalar(wanted.with_only_columns(func.max(CommitRow.position)))
-    done = select(JobRow.id).where(JobRow.head_id == CommitRow.id, JobRow.state == JobState.DONE).exists()
+    done = select(JobRow.id).where(JobRow.head_id == CommitRow.id, JobRow.state == JobState.DONE)
+    done = done.where(JobRow.purpose == LANDED)
     return session.scalars(
-        wanted.where(~done | (CommitRow.position == last)).order_by(CommitRow.position)
+        wanted.where(~done.exists() | (CommitRow.position == last)).order_by(CommitRow.position)
     ).all()
 
 
@@ -39,13 +63,26 @@ def withdraw_dropped(session: Session, project_id: int) -> None:
     """Forget the jobs that wait, or were set aside, for commits that have left the branch."""
     dropped = select(CommitRow.id).filter_by(project_id=project_id, position=None)
     idle = JobRow.state.in_([JobState.QUEUED, JobState.FAILED])
-    session.execute(delete(JobRow).where(JobRow.purpose == LANDED, idle, JobRow.head_id.in_(dropped)))
+    session.execute(delete(JobRow).where(idle, JobRow.head_id.in_(dropped)))
 
 
 def claim(session: Session, testbed_id: int) -> JobRow | None:
     """Lock the queued job with the oldest head."""
     query = select(JobRow).filter_by(testbed_id=testbed_id, state=JobState.QUEUED).join(CommitRow)
-    query = query.where(CommitRow.position.is_not(None)).order_by(CommitRow.position).limit(1)
+    # Drift is what the alerts in its range don't explain, so its job waits for theirs.
+    other, head = aliased(JobRow), aliased(CommitRow)
+    earlier = (
+        select(other.id)
+        .join(head, other.head_id == head.id)
+        .where(
+            other.testbed_id == testbed_id,
+            other.state.in_([JobState.QUEUED, JobState.RUNNING]),
+            other.purpose == LANDED,
+            head.position <= CommitRow.position,
+        )
+    )
+    query = query.where(CommitRow.position.is_not(None), (JobRow.purpose != DRIFT) | ~earlier.exists())
+    query = query.order_by(CommitRow.position, JobRow.id).limit(1)
     return session.scalar(query.with_for_update(skip_locked=True, of=JobRow))
 
 

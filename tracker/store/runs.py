@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from tracker.schema.results import Result, Run, Work
 from tracker.store import series
-from tracker.store.models import CommitRow, ComparisonRow, ResultRow, RunRow
+from tracker.store.models import CommitRow, ResultRow, RunRow
 from tracker.store.projects import digest
 
 
@@ -73,6 +73,19 @@ def load(session: Session, run: RunRow) -> Run:
 
 def uploaded(session: Session, commit_ids: Sequence[int]) -> Sequence[RunRow]:
     """The runs of these commits that were measured elsewhere, newest first."""
-    ours = select(ComparisonRow.id).where(ComparisonRow.run_id == RunRow.id).exists()
-    query = select(RunRow).where(RunRow.commit_id.in_(commit_ids), ~ours)
+    query = select(RunRow).where(RunRow.commit_id.in_(commit_ids), RunRow.uploaded)
     return session.scalars(query.order_by(RunRow.id.desc())).all()
+
+
+def nearest(
+    session: Session, commit: CommitRow, testbed_id: int, position: int, limit: int, later: bool = False
+) -> Sequence[RunRow]:
+    """A testbed's uploaded runs, newest first, of the nearest commit up to a position, or from it on."""
+    own = select(RunRow).filter_by(testbed_id=testbed_id, uploaded=True)
+    query = select(CommitRow.id).filter_by(project_id=commit.project_id)
+    query = query.where(own.where(RunRow.commit_id == CommitRow.id).exists())
+    query = query.where(CommitRow.position >= position if later else CommitRow.position <= position)
+    found = session.scalar(
+        query.order_by(CommitRow.position if later else CommitRow.position.desc()).limit(1)
+    )
+    return session.scalars(own.filter_by(commit_id=found).order_by(RunRow.id.desc()).limit(limit)).all()

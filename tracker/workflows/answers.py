@@ -11,7 +11,7 @@ from tracker.store import comparisons, jobs, projects, runs
 from tracker.store.columns import now
 from tracker.store.database import Database
 from tracker.store.models import ComparisonRow, JobState, LeaseRow, LeaseState, ProjectRow
-from tracker.workflows import alerts, fixes, queue
+from tracker.workflows import alerts, drift, fixes, queue, suspects
 from tracker.workflows.errors import Conflict
 
 
@@ -25,11 +25,15 @@ def receive(database: Database, project_id: int, job_id: int, answer: Answer) ->
         if not jobs.is_latest(session, lease):
             raise Conflict(f"the lease of job {job_id} expired, and the job was given away")
         lease.agent.seen_at = now()
-        if answer.comparison is None:
-            lease.state = LeaseState.ANSWERED
-            queue.give_back(lease.job, answer.error or "")
-        else:
+        lease.state, error = LeaseState.ANSWERED, answer.error or ""
+        if answer.comparison:
             _store(session, project, lease, answer.comparison)
+        elif lease.job.kind == jobs.SUSPECT and error.startswith(suspects.NO_SUCH_CASES):
+            lease.job.log = error
+            queue.enter(lease.job, JobState.DONE)
+            suspects.decide(session, lease.job, [])
+        else:
+            queue.give_back(lease.job, error)
 
 
 def _check(lease: LeaseRow, comparison: Comparison) -> None:
@@ -69,11 +73,16 @@ def _store(session: Session, project: ProjectRow, lease: LeaseRow, comparison: C
         )
         # The suffix keeps the name clear of those that clients pick.
         row.run_id = runs.add(session, f"job-{job.id}-{lease.digest[:12]}", job.head, job.testbed_id, run).id
-    lease.state, job.log = LeaseState.ANSWERED, ""
+    job.log = ""
     queue.enter(job, JobState.DONE)
-    alerts.raise_for(session, job.head, stored)
-    if job.head.position is not None:
-        fixes.review(session, project.id, job.head.position, stored)
+    if job.kind == jobs.SUSPECT:
+        suspects.decide(session, job, outcomes)
+    elif job.kind == jobs.DRIFT:
+        drift.judge(session, job, stored)
+    else:
+        alerts.raise_for(session, job.head, stored)
+        if job.head.position is not None:
+            fixes.review(session, project.id, job.head.position, stored)
 
 
 def _results(outcomes: list[Outcome]) -> list[Result]:

@@ -1,4 +1,4 @@
-"""The server's work that no request starts: polling branches and taking back expired leases."""
+"""The server's work that no request starts: polling branches, expiring leases, and the detector."""
 
 import logging
 import threading
@@ -10,9 +10,10 @@ from tracker.settings import Settings
 from tracker.store import projects
 from tracker.store.database import Database
 from tracker.store.models import ProjectRow
-from tracker.workflows import following, queue
+from tracker.workflows import following, histories, queue
 
 log = logging.getLogger("laptime")
+DETECT_SECONDS = 1.0
 
 
 @contextmanager
@@ -37,6 +38,7 @@ def running(database: Database, settings: Settings) -> Iterator[None]:
 
     _thread(_repeat, poll_all, settings.poll_seconds, stop)
     _thread(_repeat, expire, settings.lease_seconds / 4, stop)
+    _thread(_repeat, lambda: histories.catch_up(database), DETECT_SECONDS, stop)
     try:
         yield
     finally:

@@ -12,7 +12,7 @@ from tracker.store import commits, jobs, projects
 from tracker.store.columns import now
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, Plan, ProjectRow
-from tracker.workflows import fixes
+from tracker.workflows import anchors, fixes
 
 # A force push that reaches back past the project's start must not queue the whole history.
 MAX_REWRITTEN = 100
@@ -125,22 +125,27 @@ def plan(database: Database, seen: ProjectRow, mirror: Path) -> None:
     with database.read() as session:
         tip = session.get_one(ProjectRow, seen.id).tip or ""
         waiting = commits.planned(session, seen.id, Plan.WAITING)
-    plans, problem = {}, None
+    plans, problem, config, pin = {}, None, None, None
     try:
         config = _config(mirror, tip)
     except InputError as error:
         problem = str(error)
     else:
         plans = {commit.id: _plan(mirror, config, commit) for commit in waiting}
+        pin = anchors.pinned(mirror, config, tip)
     with database.write() as session:
         project = projects.locked(session, seen.id)
-        project.config_problem = problem
+        project.config_problem, project.anchor_problem = problem, pin.problem if pin else None
+        if config:
+            project.config = config.model_dump(mode="json", exclude_defaults=True)
         waiting = commits.planned(session, project.id, Plan.WAITING)
         for commit in waiting:
             commit.plan = plans.get(commit.id, Plan.WAITING)
         wanted = [commit for commit in waiting if commit.plan is Plan.MEASURE]
         for testbed_id in sorted({agent.testbed_id for agent in projects.agents(session, project.id)}):
             jobs.queue_commits(session, testbed_id, wanted)
+            if config:
+                anchors.schedule(session, project, testbed_id, config.drift_every, pin)
 
 
 def _plan(mirror: Path, config: Config, commit: CommitRow) -> Plan:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from sqlalchemy.orm import Session
 
-from tracker import git
+from tracker import git, wording
 from tracker.errors import InputError
-from tracker.store import projects
+from tracker.store import commits, projects
 from tracker.store.database import Database
-from tracker.store.models import ProjectRow, Scope
+from tracker.store.models import CommitRow, ProjectRow, Scope
 from tracker.workflows import following
 from tracker.workflows.errors import Conflict, NotFound
 
@@ -23,6 +23,13 @@ def existing(session: Session, name: str) -> ProjectRow:
     if _NAME.fullmatch(name) and (project := projects.named(session, name)):
         return project
     raise NotFound(f"there is no project {name!r}; `laptime project list` shows those that exist")
+
+
+def existing_commit(session: Session, project: ProjectRow, sha: str) -> CommitRow:
+    found = commits.matching(session, project.id, sha.lower())
+    if len(found) != 1:
+        raise NotFound(f"{sha} names {wording.counted(len(found), 'commit')} in {project.name}")
+    return found[0]
 
 
 def _refuse_taken(session: Session, name: str) -> None:

@@ -60,7 +60,8 @@ def lease(database: Database, project_id: int, agent_id: int, seconds: float) ->
             base=job.base,
             head=job.head.sha,
             workload=project.tip,
-            fallbacks=fallbacks(session, job),
+            fallbacks=fallbacks(session, job) if job.kind == jobs.LANDED else [],
+            cases=job.cases or None,
         )
 
 

@@ -9,6 +9,7 @@ from tracker.schema.results import Run
 from tracker.store import commits, projects, runs
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, ProjectRow
+from tracker.workflows import findings
 from tracker.workflows.errors import Conflict
 
 
@@ -23,7 +24,10 @@ def receive(database: Database, project_id: int, name: str, run: Run) -> bool:
                 raise Conflict(f"the run {name!r} is stored with other content; pick another id")
             return False
         testbed = projects.ensure_testbed(session, project_id, run.testbed)
-        runs.add(session, name, _commit(session, project, run), testbed.id, run)
+        commit = _commit(session, project, run)
+        row = runs.add(session, name, commit, testbed.id, run)
+        row.uploaded = row.unread = True
+        findings.record(session, project, commit, row, run)
         return True
 
 

@@ -1,15 +1,17 @@
-"""Alerts and the queue, for scripts."""
+"""Alerts, findings and the queue, for scripts."""
 
 from typing import Literal
 
 from fastapi import APIRouter
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from tracker.schema.comparisons import Verdict
-from tracker.store import alerts, jobs
-from tracker.store.models import JobState
+from tracker.schema.findings import Finding
+from tracker.store import alerts, findings, jobs
+from tracker.store.models import AlertKind, JobState, Standing
+from tracker.workflows.projects import existing_commit
 from web.api.access import Readable
-from web.context import Reading
+from web.context import Reading, ShaInPath
 
 MAX_ALERTS = 1000
 MAX_JOBS_PER_STATE = 100
@@ -27,8 +29,13 @@ class Alert(BaseModel):
     low: float | None
     high: float | None
     sentence: str
-    state: Literal["open", "fixed"]
+    state: Literal["open", "fixed", "withdrawn"]
     fixed_by: str | None
+    kind: AlertKind
+    first: str = Field(description="The oldest suspect commit.")
+    last: str = Field(description="The newest suspect commit.")
+    confirmed: bool
+    note: str = Field(description="What decided it, and the new versions that it coincides with.")
 
 
 class Alerts(BaseModel):
@@ -45,6 +52,7 @@ class Job(BaseModel):
     progress: str
     tries: int
     log: str
+    kind: str = Field(description="`landed`, `suspect` or `drift`.")
 
 
 class Jobs(BaseModel):
@@ -53,17 +61,34 @@ class Jobs(BaseModel):
     problem: str | None
 
 
+class TestbedFinding(Finding):
+    testbed: str
+
+
+class Findings(BaseModel):
+    findings: list[TestbedFinding]
+
+
+@router.get("/commits/{sha}/findings")
+def list_findings(project: str, sha: ShaInPath, owner: Readable, session: Reading) -> Findings:
+    found = findings.of_commit(session, existing_commit(session, owner, sha))
+    return Findings(findings=[TestbedFinding(**dict(finding), testbed=testbed) for testbed, finding in found])
+
+
 @router.get("/alerts")
 def list_alerts(project: str, owner: Readable, session: Reading) -> Alerts:
     found = [
         Alert(
             **{
                 name: getattr(row, name)
-                for name in ("id", "verdict", "cases", "ratio", "low", "high", "sentence")
+                for name in ("id", "verdict", "cases", "ratio", "low", "high", "sentence", "kind", "note")
             },
             commit=row.commit.sha,
             title=row.commit.title,
-            state="fixed" if row.fixed_by else "open",
+            first=(row.first or row.commit).sha,
+            last=(row.last or row.commit).sha,
+            confirmed=row.standing is Standing.CONFIRMED,
+            state="withdrawn" if row.standing is Standing.WITHDRAWN else "fixed" if row.fixed_by else "open",
             fixed_by=row.fixed_by.sha if row.fixed_by else None,
         )
         for row in alerts.on_branch(session, owner.id, MAX_ALERTS)
@@ -75,7 +100,10 @@ def list_alerts(project: str, owner: Readable, session: Reading) -> Alerts:
 def list_jobs(project: str, owner: Readable, session: Reading) -> Jobs:
     found = [
         Job(
-            **{name: getattr(row, name) for name in ("id", "state", "base", "progress", "tries", "log")},
+            **{
+                name: getattr(row, name)
+                for name in ("id", "state", "base", "progress", "tries", "log", "kind")
+            },
             head=row.head.sha,
             title=row.head.title,
             testbed=row.testbed.name,

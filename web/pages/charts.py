@@ -1,6 +1,7 @@
-"""A series' history as the data of its chart. static/chart.js draws it."""
+"""The data of charts. static/chart.js draws a series' history, and static/curves.js a finding's curves."""
 
 import html
+from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +9,10 @@ from sqlalchemy.orm import Session
 
 from tracker import units, wording
 from tracker.schema.comparisons import Outcome
-from tracker.store import comparisons, series
-from tracker.store.models import CommitRow, SeriesRow
+from tracker.schema.findings import Finding
+from tracker.store import changes, comparisons, series
+from tracker.store.models import ChangeRow, CommitRow, SeriesRow, Standing
+from tracker.workflows import ranges
 
 MAX_POINTS = 1000
 MAX_EVENTS = 200
@@ -20,6 +23,7 @@ MAX_LABEL = 90
 class Chart:
     points: list[series.Point]
     events: list[tuple[Outcome, CommitRow]]  # Newest first.
+    changes: list[ChangeRow]  # Newest first.
     data: dict[str, Any]
 
 
@@ -63,4 +67,33 @@ def chart(session: Session, project_url: str, row: SeriesRow) -> Chart:
             for position, (outcome, _) in found.items()
         ],
     }
-    return Chart(points, list(found.values()), data)
+    seen = list(changes.of_series(session, row.id, MAX_EVENTS))
+    data["changes"] = [_band(each, list(places)) for each in ranges.live(seen) if each.span.stop > oldest]
+    return Chart(points, list(found.values()), seen[::-1], data)
+
+
+def _band(change: ChangeRow, positions: list[int]) -> dict[str, Any]:
+    word = "suspect" if change.standing is Standing.SUSPECT else change.kind
+    return {
+        "from": bisect_left(positions, change.span.start) - 1,
+        "to": bisect_left(positions, change.span.stop) - 1,
+        "tone": ("slower" if change.worse else "faster") if word == "step" else "inconclusive",
+        "text": word,
+    }
+
+
+def curves(finding: Finding) -> dict[str, Any]:
+    return {
+        "axis": _label(finding.axis),
+        "unit": _label(finding.unit),
+        "curves": [
+            {
+                "name": _label(curve.name),
+                "points": [
+                    dict(point) | {"at": _label(point.at) if isinstance(point.at, str) else point.at}
+                    for point in curve.points
+                ],
+            }
+            for curve in finding.curves
+        ],
+    }

@@ -3,18 +3,18 @@
 from collections import defaultdict
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query, Response
+from fastapi import APIRouter, Query, Response
 
-from tracker import wording
-from tracker.store import alerts, commits, comparisons, jobs, runs
+from tracker.store import alerts, commits, comparisons, findings, jobs, runs
 from tracker.store.models import JobRow
-from tracker.workflows.errors import NotFound
-from web.context import MAX_ID, Reading
-from web.pages import tables
+from tracker.workflows.projects import existing_commit
+from web.context import MAX_ID, Reading, ShaInPath
+from web.pages import charts, tables
 from web.pages.frame import Framed
 
 PAGE = 50
 MAX_UPLOADED_RUNS = 5
+MAX_CHARTED = 20
 
 router = APIRouter(prefix="/projects/{name}/commits")
 
@@ -42,13 +42,8 @@ def list_commits(
 
 
 @router.get("/{sha}")
-def show_commit(
-    sha: Annotated[str, Path(pattern="^[0-9a-fA-F]{7,64}$")], frame: Framed, session: Reading
-) -> Response:
-    found = commits.matching(session, frame.project.id, sha.lower())
-    if len(found) != 1:
-        raise NotFound(f"{sha} names {wording.counted(len(found), 'commit')} in {frame.project.name}")
-    commit = found[0]
+def show_commit(sha: ShaInPath, frame: Framed, session: Reading) -> Response:
+    commit = existing_commit(session, frame.project, sha)
     listed = jobs.of_commits(session, [commit.id])
     compared = comparisons.of_jobs(session, listed)
     sections = []
@@ -61,8 +56,14 @@ def show_commit(
         )
         sections.append({"row": row, "comparison": shown, "gating": gating, "informing": informing})
     uploaded = runs.uploaded(session, [commit.id])[:MAX_UPLOADED_RUNS]
+    found = findings.of_commit(session, commit)
+    at = range(0) if commit.position is None else range(commit.position, commit.position + 1)
+    suspected = alerts.overlapping(session, commit.project_id, at)
     return frame.render(
         "commit.html",
+        findings=found,
+        curves=[charts.curves(each.finding) for each in found[:MAX_CHARTED]],
+        suspected=[each for each in suspected if each.first],
         commit=commit,
         sections=sections,
         unfinished=[job for job in listed if job.id not in compared],

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
-from tracker.store import alerts, comparisons, jobs, projects
+from tracker.store import alerts, changes, comparisons, jobs, projects
 from tracker.store.models import JobState
 from tracker.workflows.errors import NotFound
 from tracker.workflows.queue import MAX_TRIES
@@ -47,16 +47,19 @@ def alert(alert_id: Id, frame: Framed, session: Reading) -> Response:
     if found is None:
         raise NotFound(f"{frame.project.name} has no alert {alert_id}")
     moves = alerts.moves(session, found)
+    seen = changes.of_alert(session, found)
     table = tables.table([move.outcome for move in moves])
     compared = comparisons.of_jobs(session, jobs.of_commits(session, [found.commit_id])).values()
     versions = [change for each in compared for change in tables.changed_versions(comparisons.header(each))]
+    shown = [line.series for line in table.lines] + [change.series for change in seen]
     return frame.render(
-        "alert.html",
+        "alert.html" if moves else "range.html",
+        changes=seen,
         alert=found,
         table=table,
         moves={move.series_id: move for move in moves},
         versions=list(dict.fromkeys(versions)),
-        chart=charts.chart(session, frame.url, table.lines[0].series),
+        chart=charts.chart(session, frame.url, shown[0]) if shown else None,
     )
 
 

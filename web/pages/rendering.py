@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tracker import git, units, wording
 from tracker.store.columns import now
+from tracker.workflows import ranges
 from web.guards import CHART_POLICY, POLICY
 from web.pages import tables
 
@@ -49,10 +50,10 @@ _templates.filters.update(
     percent=units.percent,
     without_credentials=git.without_credentials,
 )
-_templates.globals.update(wording=wording, units=units, tables=tables)
+_templates.globals.update(wording=wording, units=units, tables=tables, as_outcome=ranges.as_outcome)
 
 
 def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
     page = _templates.get_template(template).render(values)
-    policy = CHART_POLICY if "chart" in values else POLICY
+    policy = CHART_POLICY if "chart" in values or values.get("curves") else POLICY
     return HTMLResponse(page, status, {"Cache-Control": "no-cache", "Content-Security-Policy": policy})

@@ -60,6 +60,12 @@ function draw(data) {
       zeroline: false,
     },
     yaxis: { title: { text: data.axis }, range: [0, top], gridcolor: colour("line"), zerolinecolor: colour("muted") },
+    shapes: data.changes.map(({ from, to, tone }) => ({
+      type: "rect", x0: from, x1: to, yref: "paper", y0: 0, y1: 1, layer: "below", fillcolor: colour(tone), opacity: 0.16, line: { width: 0 },
+    })),
+    annotations: data.changes.slice(-MAX_LABELLED).map(({ from, to, tone, text }) => ({
+      x: (from + to) / 2, yref: "paper", y: 1, text, showarrow: false, font: { color: colour(tone) },
+    })),
     yaxis2: { overlaying: "y", range: [0, 1], visible: false, fixedrange: true },
   };
   return Plotly.react(element, traces, layout, { displayModeBar: false, responsive: true, showTips: false });

@@ -1,13 +1,17 @@
 """The tables. After a change to one, add a migration."""
 
+from tracker.store.models.changes import ChangeRow, CheckRow
 from tracker.store.models.history import CommitRow, Plan, ResultRow, RunRow, SeriesRow
 from tracker.store.models.projects import AgentRow, ProjectRow, Scope, TestbedRow, TokenRow
 from tracker.store.models.queue import JobRow, JobState, LeaseRow, LeaseState
-from tracker.store.models.verdicts import AlertRow, ComparisonRow, MoveRow, OutcomeRow
+from tracker.store.models.verdicts import AlertKind, AlertRow, ComparisonRow, MoveRow, OutcomeRow, Standing
 
 __all__ = [
     "AgentRow",
+    "AlertKind",
     "AlertRow",
+    "ChangeRow",
+    "CheckRow",
     "CommitRow",
     "ComparisonRow",
     "JobRow",
@@ -22,6 +26,7 @@ __all__ = [
     "RunRow",
     "Scope",
     "SeriesRow",
+    "Standing",
     "TestbedRow",
     "TokenRow",
 ]

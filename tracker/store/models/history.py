@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from tracker.store.columns import Row, now
@@ -72,6 +72,11 @@ class RunRow(Row):
     testbed_id: Mapped[int] = mapped_column(ForeignKey("testbeds.id"))
     digest: Mapped[str] = mapped_column(doc="Of the content, to recognise it when it is sent again.")
     header: Mapped[dict[str, Any]] = mapped_column(doc="The run as it was sent, without its results.")
+    uploaded: Mapped[bool] = mapped_column(default=False, doc="It was measured elsewhere.")
+    unread: Mapped[bool] = mapped_column(default=False, index=True, doc="It waits for the detector.")
+    findings: Mapped[list[dict[str, Any]]] = mapped_column(
+        JSON, default=list, deferred=True, doc="Of an uploaded run. An agent's are in its comparison."
+    )
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 

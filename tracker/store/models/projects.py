@@ -28,6 +28,8 @@ class ProjectRow(Row):
     tip: Mapped[str | None]
     repo_problem: Mapped[str | None]
     config_problem: Mapped[str | None]
+    anchor_problem: Mapped[str | None]
+    config: Mapped[dict[str, Any] | None] = mapped_column(deferred=True, doc="The last valid laptime.toml.")
     polled_at: Mapped[datetime | None]
     rewritten_at: Mapped[datetime | None]
     created_at: Mapped[datetime] = mapped_column(default=now)

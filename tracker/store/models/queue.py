@@ -38,6 +38,7 @@ class JobRow(Row):
     purpose: Mapped[str] = mapped_column(doc="Why the head is measured; each purpose is queued once.")
     base: Mapped[str]
     head_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
+    cases: Mapped[list[str]] = mapped_column(default=list, doc="Empty means all.")
     state: Mapped[JobState] = mapped_column(default=JobState.QUEUED)
     tries: Mapped[int] = mapped_column(default=0)
     progress: Mapped[str] = mapped_column(default="")
@@ -47,6 +48,11 @@ class JobRow(Row):
 
     testbed: Mapped[TestbedRow] = relationship(lazy="joined", innerjoin=True)
     head: Mapped[CommitRow] = relationship(lazy="joined", innerjoin=True)
+
+    @property
+    def kind(self) -> str:
+        """The purpose, without what tells it from others like it."""
+        return self.purpose.split()[0]
 
 
 class LeaseRow(Row):

@@ -1,6 +1,7 @@
 """Tables for comparisons, their outcomes, and alerts."""
 
 from datetime import datetime
+from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import ForeignKey, Index
@@ -52,14 +53,31 @@ class OutcomeRow(Row):
     series: Mapped[SeriesRow] = relationship(lazy="joined", innerjoin=True)
 
 
+class AlertKind(StrEnum):
+    COMMIT = "commit"  # From a commit's comparison with its parent.
+    STEP = "step"  # From uploaded histories.
+    DRIFT = "drift"  # From the tip's comparison with the anchor.
+
+
+class Standing(StrEnum):
+    SUSPECT = "suspect"
+    CONFIRMED = "confirmed"
+    WITHDRAWN = "withdrawn"
+
+
 class AlertRow(Row):
-    """A culprit commit, with a summary of its moves."""
+    """A culprit commit with a summary of its moves, or a range with a summary of its changes."""
 
     __tablename__ = "alerts"
 
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), index=True)
-    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), unique=True)
+    commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)
+    kind: Mapped[AlertKind] = mapped_column(default=AlertKind.COMMIT)
+    first_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"), doc="Null unless it has a range.")
+    last_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"))
+    standing: Mapped[Standing] = mapped_column(default=Standing.CONFIRMED)
+    note: Mapped[str] = mapped_column(default="", doc="What decided it, and what it coincides with.")
     verdict: Mapped[Verdict]
     sentence: Mapped[str] = mapped_column(default="")
     cases: Mapped[list[str]] = mapped_column(default=list)
@@ -71,6 +89,8 @@ class AlertRow(Row):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     commit: Mapped[CommitRow] = relationship(foreign_keys=[commit_id], lazy="joined", innerjoin=True)
+    first: Mapped[CommitRow | None] = relationship(foreign_keys=[first_id], lazy="joined")
+    last: Mapped[CommitRow | None] = relationship(foreign_keys=[last_id], lazy="joined")
     fixed_by: Mapped[CommitRow | None] = relationship(foreign_keys=[fixed_by_id], lazy="joined")
 
 

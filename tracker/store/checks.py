@@ -1,0 +1,20 @@
+"""Queries for the checks that compare the tip with an anchor."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from tracker.store.models import CheckRow, CommitRow, JobRow, Plan
+
+
+def latest(session: Session, testbed_id: int) -> CheckRow | None:
+    query = select(CheckRow).join(CheckRow.job).join(JobRow.head)
+    query = query.where(JobRow.testbed_id == testbed_id, CommitRow.position.is_not(None))
+    return session.scalar(query.order_by(CommitRow.position.desc()).limit(1))
+
+
+def measured_after(session: Session, project_id: int, position: int) -> Sequence[int]:
+    """The positions of later commits that are to be measured, or have been."""
+    query = select(CommitRow.position).filter_by(project_id=project_id, plan=Plan.MEASURE)
+    return sorted(each or 0 for each in session.scalars(query.where(CommitRow.position > position)))

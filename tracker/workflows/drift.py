@@ -1,0 +1,102 @@
+"""Judges the tip against the anchor: one alert for what the alerts in between don't explain."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy.orm import Session
+
+from tracker import units
+from tracker.schema.comparisons import Verdict
+from tracker.store import alerts, changes, comparisons
+from tracker.store.models import AlertKind, AlertRow, ChangeRow, CheckRow, JobRow, OutcomeRow, Standing
+from tracker.workflows import ranges
+
+
+class Excess(NamedTuple):
+    """A log ratio, and the lower arm of its interval."""
+
+    size: float = 0.0
+    arm: float = 0.0
+
+    def plus(self, other: "Excess", sign: int = 1) -> "Excess":
+        return Excess(self.size + sign * other.size, math.hypot(self.arm, other.arm))
+
+
+def judge(session: Session, job: JobRow, outcomes: Sequence[OutcomeRow]) -> None:
+    check = session.get_one(CheckRow, job.id)
+    if job.head.position is None:
+        return
+    alert = alerts.open_drift(session, check.origin)
+    known = {row.series_id: row for row in changes.of_alert(session, alert)} if alert else {}
+    gating = [each for each in outcomes if each.gates]
+    onward = dict(check.carried)
+    for outcome in (each for each in gating if each.ratio):
+        key, row = str(outcome.series_id), known.get(outcome.series_id)
+        # A check that was retried must not undo a later one.
+        if row and (row.fixed_by or row.last).position not in (None, *range(job.head.position)):
+            continue
+        explained, carried = _explained(session, check, outcome), Excess(*check.carried.get(key, ()))
+        excess = _measured(outcome).plus(explained, -1).plus(carried)
+        # A gain becomes the new level, or it would hide as much creep.
+        onward[key] = Excess() if outcome.verdict is Verdict.FASTER and excess.size < 0 else excess
+        if _drifts(outcome, excess, adjusted=bool(explained.size or carried.size)):
+            if alert is None:
+                alert = AlertRow(
+                    project_id=job.head.project_id,
+                    commit=job.head,
+                    kind=AlertKind.DRIFT,
+                    verdict=Verdict.SLOWER,
+                )
+            row = row or ChangeRow(series=outcome.series, kind="drift", worse=True, paired=True)
+            _record(row, check, outcome, excess, explained)
+            row.alert = alert
+            session.add(row)
+        elif row and not row.fixed_by and _is_back(row, outcome, excess):
+            row.fixed_by = job.head
+    if any(each.verdict is Verdict.FASTER or (each.trouble or {}).get("side") == "base" for each in gating):
+        check.onward = onward
+    session.flush()
+    ranges.summarise(session, alert)
+
+
+def _measured(outcome: OutcomeRow) -> Excess:
+    ratio = outcome.ratio or 1
+    return Excess(math.log(ratio), math.log(ratio / (outcome.low or ratio)))
+
+
+def _explained(session: Session, check: CheckRow, outcome: OutcomeRow) -> Excess:
+    """The net slowdown that the commits in the range have alerts for."""
+    total = Excess()
+    for change, commit in comparisons.later_changes(session, outcome.series, check.start.position or 0):
+        if (commit.position or 0) <= (check.job.head.position or 0):
+            total = total.plus(_measured(change))
+    return total if total.size > 0 else Excess()
+
+
+def _drifts(outcome: OutcomeRow, excess: Excess, adjusted: bool) -> bool:
+    if not adjusted:
+        return outcome.verdict is Verdict.SLOWER
+    # A sum of estimates is outside the suite's false-alarm budget, so it must reach the whole sensitivity.
+    return bool(outcome.low) and excess.size > max(excess.arm, math.log1p(outcome.sensitivity / 100))
+
+
+def _is_back(row: ChangeRow, outcome: OutcomeRow, excess: Excess) -> bool:
+    half = math.log(max(row.ratio or 1, 1 + outcome.sensitivity / 100)) / 2
+    return outcome.verdict is not Verdict.INCONCLUSIVE and excess.size < half
+
+
+def _record(row: ChangeRow, check: CheckRow, outcome: OutcomeRow, excess: Excess, explained: Excess) -> None:
+    head = check.job.head
+    row.base, row.commit, row.last, row.fixed_by = check.origin, head, head, None
+    row.ratio, row.low, row.high = (math.exp(excess.size + side * excess.arm) for side in (0, -1, 1))
+    # The level that the tip would have without the drift.
+    row.before, row.after = None, outcome.after
+    if outcome.after is not None:
+        row.before = outcome.after * row.ratio ** (-1 if outcome.series.lower_is_better else 1)
+    row.standing = Standing.CONFIRMED
+    row.decision = f"Found by comparing {head.sha[:7]} with the anchor {check.job.base[:7]}."
+    if explained.size:
+        row.decision += (
+            f" This is on top of the {units.percent(math.exp(explained.size))} that other alerts explain."
+        )
