@@ -90,7 +90,7 @@ def test_every_route_needs_its_scope(service):
     routes = [(method, path) for path in paths for method in paths[path] if path != "/healthz"]
     assert len(routes) >= 8
     for method, path in routes:
-        url = path.format(project="engine", id=1)
+        url = path.format(project="engine", id=1, sha="a" * 7)
         assert service.client.request(method, url).status_code == 401
         assert service.client.request(method, url, headers={"Authorization": "Bearer x"}).status_code == 401
         needs = {"agent"} if "project" not in path else {"read", "write"} if method == "get" else {"write"}
