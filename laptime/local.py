@@ -45,8 +45,9 @@ def _stacked(*options: Decorator) -> Decorator:
     return decorate
 
 
+device_option = click.option("--device", type=click.Choice(["cpu", "cuda"]), default="cpu", show_default=True)
 machine_options = _stacked(
-    click.option("--device", type=click.Choice(["cpu", "cuda"]), default="cpu", show_default=True),
+    device_option,
     click.option(
         "--threads", type=click.IntRange(min=1), default=1, show_default=True, help="Cores for each worker."
     ),
@@ -90,7 +91,7 @@ def request(
     """The workload comes from the working tree; so does the head, if none is named."""
     root = git.top_level(options.repo)
     base_commit, head_commit = git.resolve(root, base), git.resolve(root, "HEAD" if head is None else head)
-    loaded = workload.from_working_tree(root, options.profile)
+    loaded = workload.from_working_tree(root, options.profile, options.device)
     for variant in variants:
         if variant is not None and variant not in loaded.config.variant:
             known = ", ".join(loaded.config.variant) or "none"

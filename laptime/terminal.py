@@ -14,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from runners.progress import Progress
+from runners.suite.gpu_catalogue import BANDWIDTH_SHARE
 from tracker import units, wording
 from tracker.schema.comparisons import Comparison, Outcome, Side, Verdict
 from tracker.schema.findings import Finding
@@ -66,7 +67,7 @@ def stop_on_sigterm() -> None:
 @contextlib.contextmanager
 def progress() -> Iterator[Progress]:
     """A bar on a terminal; elsewhere a line now and then. It redraws only between measurements."""
-    errors, last = Console(stderr=True), 0.0
+    errors, last, said = Console(stderr=True), 0.0, ""
     columns = (BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
     with Bar(
         *columns, console=errors, transient=True, auto_refresh=False, disable=not errors.is_terminal
@@ -74,11 +75,12 @@ def progress() -> Iterator[Progress]:
         task = bar.add_task("Starting", total=1)
 
         def report(message: str, share: float | None) -> None:
-            nonlocal last
+            nonlocal last, said
             bar.update(task, description=message, completed=share, refresh=True)
-            if not errors.is_terminal and (share is None or time.monotonic() - last > _SECONDS_BETWEEN_LINES):
+            due = share is None or time.monotonic() - last > _SECONDS_BETWEEN_LINES
+            if not errors.is_terminal and due and message != said:
                 errors.print(text(message), soft_wrap=True)
-                last = time.monotonic()
+                last, said = time.monotonic(), message
 
         yield report
 
@@ -87,11 +89,16 @@ def show_comparison(comparison: Comparison, everything: bool) -> None:
     say(wording.headline(comparison.results), STYLES[comparison.verdict])
     sides = f"{_side(comparison.base)} → {_side(comparison.head)}"
     say(f"{sides} on {comparison.testbed.name}, measured for {comparison.seconds:.0f} s\n", "dim")
-    _outcomes(comparison.results)
-    moved = [each for each in comparison.informing if each.verdict in (Verdict.SLOWER, Verdict.FASTER)]
+    shares = {each.case: each.after for each in comparison.informing if each.metric == BANDWIDTH_SHARE.name}
+    _outcomes(comparison.results, shares)
+    moved = [
+        each
+        for each in comparison.informing
+        if each.verdict in (Verdict.SLOWER, Verdict.FASTER) and each.metric != BANDWIDTH_SHARE.name
+    ]
     if informing := comparison.informing if everything else moved:
         say("\nFor information; these set no exit status:", "dim")
-        _outcomes(informing)
+        _outcomes(informing, {})
     show_troubles(comparison.results)
     for finding in comparison.findings:
         _finding(finding)
@@ -104,7 +111,8 @@ def _side(side: Side) -> str:
     return f"{name} ({side.variant})" if side.variant else name
 
 
-def _outcomes(outcomes: Sequence[Outcome]) -> None:
+def _outcomes(outcomes: Sequence[Outcome], shares: dict[str, float | None]) -> None:
+    """`shares` are of the measured bandwidth, in percent, by case."""
     rows: list[list[str | Text]] = []
     for each in wording.worst_first(outcomes):
         levels = [units.quantity(at, each.unit) if at is not None else "" for at in (each.before, each.after)]
@@ -112,9 +120,10 @@ def _outcomes(outcomes: Sequence[Outcome]) -> None:
         word = wording.verdict_word(each)
         size, interval = wording.change(each)
         pairs = str(len(each.head_samples) or "")
-        change = [size.removesuffix(f" {word}"), interval, pairs, *(rates or ("", ""))]
+        share = f"{shares[each.case]:.0f}%" if rates and shares.get(each.case) else ""
+        change = [size.removesuffix(f" {word}"), interval, pairs, share, *(rates or ("", ""))]
         rows.append([text(word, STYLES[each.verdict]), wording.subject(each), *levels, *change])
-    numeric = ["Before", "After", "Change", "95% interval", "Pairs", "Bandwidth", "Compute"]
+    numeric = ["Before", "After", "Change", "95% interval", "Pairs", "Of peak", "Bandwidth", "Compute"]
     if console().width < 120:
         rows = [[*row[:-2], "", ""] for row in rows]
     table(["Verdict", "Case", *numeric], rows, numeric)

@@ -84,7 +84,7 @@ def _error(lease: Lease, text: str) -> Answer:
 def _measure(machine: Machine, lease: Lease, progress: Progress) -> Comparison:
     progress("Fetching the repository", None)
     repo = _fetch(machine.cache, lease.repo)
-    loaded = workload.from_commit(repo, lease.workload)
+    loaded = workload.from_commit(repo, lease.workload, machine.device)
     request = comparing.Request(
         base=Source(repo, lease.base, origin=lease.repo),
         head=Source(repo, lease.head, origin=lease.repo),

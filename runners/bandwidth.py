@@ -1,6 +1,5 @@
 """Measures how fast this machine reads memory, in a process of its own so that the agent stays small."""
 
-import importlib
 import subprocess
 import sys
 import time
@@ -15,9 +14,9 @@ _REPEATS = 8
 _CACHE_IF_UNKNOWN = 256e6
 
 
-def ceiling(device: str, threads: int) -> Ceiling | None:
-    """None where it can't be measured, as on a GPU when Laptime's own environment has no torch."""
-    command = [sys.executable, "-P", "-m", __name__, device, str(threads)]
+def ceiling(threads: int) -> Ceiling | None:
+    """None where it can't be measured."""
+    command = [sys.executable, "-P", "-m", __name__, str(threads)]
     done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
     return None if done.returncode else Ceiling.model_validate_json(done.stdout)
 
@@ -37,20 +36,5 @@ def _cpu(threads: int) -> Ceiling:
     return Ceiling(bandwidth=data.nbytes / min(times), cache=cache)
 
 
-def _cuda() -> Ceiling:
-    torch = importlib.import_module("torch")
-    data, times = torch.rand(2**29, device="cuda"), []
-    for _ in range(_REPEATS):
-        start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
-        start.record()
-        data.sum()
-        end.record()
-        end.synchronize()
-        times.append(start.elapsed_time(end) / 1000)
-    return Ceiling(
-        bandwidth=data.nbytes / min(times), cache=torch.cuda.get_device_properties(0).L2_cache_size
-    )
-
-
 if __name__ == "__main__":
-    print((_cuda() if sys.argv[1] == "cuda" else _cpu(int(sys.argv[2]))).model_dump_json())
+    print(_cpu(int(sys.argv[1])).model_dump_json())

@@ -19,7 +19,7 @@ from runners.workload import Task
 from tracker import wording
 from tracker.schema.comparisons import Comparison, Outcome, Side, Verdict
 from tracker.schema.config import Config
-from tracker.schema.findings import Finding
+from tracker.schema.findings import Ceiling, Finding
 from tracker.stats.findings import findings
 
 # Less data than this may fit a cache, so the machine's bandwidth isn't worth measuring for it.
@@ -48,7 +48,7 @@ def compare(request: Request, progress: Progress = silent) -> Comparison:
     records = {record.task.name: record for record in request.records(request.base.commit)}
     with built(request.head, request.config, request.machine, progress) as head:
         first = _against(request, request.base, head, list(records.values()), request.config.budget, progress)
-        seconds, notes = first.seconds, []
+        seconds, notes = first.seconds, list(first.notes)
         for commit in request.fallbacks:
             retries = [each for each in request.records(commit) if records[each.task.name].needs_another_base]
             if not retries:
@@ -62,7 +62,7 @@ def compare(request: Request, progress: Progress = silent) -> Comparison:
                     f"{request.base} is wrong or failed in {wording.counted(len(good), 'case')}, "
                     f"so the base there is {base}, the last good commit."
                 )
-    return _comparison(request, list(records.values()), pairing.Measured(seconds, first.versions), notes)
+    return _comparison(request, list(records.values()), dataclasses.replace(first, seconds=seconds), notes)
 
 
 def skipped(request: Request, reason: str) -> Comparison:
@@ -126,18 +126,21 @@ def _comparison(
         seconds=measured.seconds,
         results=[outcome for outcome in outcomes if outcome.gates],
         informing=[outcome for outcome in outcomes if not outcome.gates],
-        findings=_findings(request, outcomes),
+        findings=_findings(request, outcomes, measured.ceiling),
         needed_budget=measured.seconds + more * max(overhead, 1) if undecided else None,
         notes=notes,
     )
 
 
-def _findings(request: Request, outcomes: Sequence[Outcome]) -> list[Finding]:
+def _findings(request: Request, outcomes: Sequence[Outcome], ceiling: Ceiling | None) -> list[Finding]:
+    """A GPU's ceiling comes from the workers; a CPU's is measured here."""
     claims, machine = workload.claims(request.config), request.machine
     measured = [outcome for outcome in outcomes if outcome.head_samples]
-    if any(outcome.work and outcome.work.bytes > _SMALLEST_UNCACHED for outcome in measured):
+    claims.ceiling = ceiling
+    uncached = any(outcome.work and outcome.work.bytes > _SMALLEST_UNCACHED for outcome in measured)
+    if uncached and machine.device == "cpu":
         with machine.turn(alone=True, waiting=lambda: None):
-            claims.ceiling = bandwidth.ceiling(machine.device, machine.threads)
+            claims.ceiling = bandwidth.ceiling(machine.threads)
     head = [outcome.as_result(outcome.head_samples) for outcome in measured]
     return findings(head, claims, before=[outcome.as_result(outcome.base_samples) for outcome in measured])
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-import pynvml
 
+from runners.card import Card
 from tracker.errors import InputError
 from tracker.schema.results import Testbed
 
@@ -58,7 +58,8 @@ def detect(cache: Path, device: str = "cpu", threads: int = 1, name: str | None 
     software = {"os": f"{platform.system()} {platform.release()}"}
     label = f"{hardware['cpu']} {hardware['vectors']} {threads}t"
     if device == "cuda":
-        hardware["gpu"], software["driver"] = _gpu()
+        card = Card()
+        hardware["gpu"], software["driver"] = card.name, card.driver
         label = f"{hardware['gpu']} cuda"
     label = re.sub(r"\((r|tm)\)|\b(cpu|processor)\b|@ \S+", "", label.lower())
     testbed = Testbed(name=name or "-".join(re.findall(r"[a-z0-9]+", label)), hardware=hardware)
@@ -82,15 +83,3 @@ def _cpu() -> dict[str, str]:
         "cpu": model[1].strip() if model else platform.machine(),
         "vectors": next((unit for unit in _VECTOR_UNITS if unit in words), ""),
     }
-
-
-def _gpu() -> tuple[str, str]:
-    """The first visible card's model, and the driver's version."""
-    first = os.environ.get("CUDA_VISIBLE_DEVICES", "0").split(",")[0]
-    try:
-        pynvml.nvmlInit()
-        find = pynvml.nvmlDeviceGetHandleByIndex if first.isdigit() else pynvml.nvmlDeviceGetHandleByUUID
-        card = find(int(first) if first.isdigit() else first)
-        return pynvml.nvmlDeviceGetName(card), pynvml.nvmlSystemGetDriverVersion()
-    except pynvml.NVMLError as error:
-        raise InputError(f"--device cuda needs an NVIDIA GPU, and none was found ({error})") from None

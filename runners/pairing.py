@@ -6,9 +6,11 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from runners.gpu_pairs import GpuPairs
 from runners.pairs import Pairs, Setting
 from runners.progress import Progress
 from runners.records import Record
+from tracker.schema.findings import Ceiling
 from tracker.stats.ranks import LOOKS
 
 # Slices are sized so that the budget holds at least this many pairs of every case.
@@ -21,6 +23,8 @@ _PAIRS_TO_PLAN = 2
 class Measured:
     seconds: float
     versions: dict[int, dict[str, str]]
+    ceiling: Ceiling | None = None
+    notes: Sequence[str] = ()
 
 
 def measure(
@@ -41,7 +45,7 @@ def measure(
         # Cases that wait for another base keep their share.
         return budget * sum(not record.needs_another_base for record in records) / len(records) - spent()
 
-    with contextlib.closing(Pairs(setting)) as pairs:
+    with contextlib.closing(GpuPairs(setting) if setting.device == "cuda" else Pairs(setting)) as pairs:
         while chosen := _next_pair(records, left(), exhaust):
             for record in random.sample(chosen, len(chosen)):
                 if record.reports and record.cost > left():
@@ -54,7 +58,7 @@ def measure(
                 if record.problems:
                     lost += time.monotonic() - before
             pairs.end_pair()
-        return Measured(spent(), pairs.versions)
+        return Measured(spent(), pairs.versions, pairs.ceiling, pairs.notes())
 
 
 def _next_pair(records: Sequence[Record], left: float, exhaust: bool) -> list[Record]:

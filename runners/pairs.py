@@ -12,6 +12,7 @@ from runners.processes import Limits, Parent, Worker, replies
 from runners.sides import Built
 from runners.workload import Task
 from tracker.schema.comparisons import Verdict
+from tracker.schema.findings import Ceiling
 
 BASE, HEAD = 0, 1
 # A callable gets this many slices in a pair where the budget allows. Any 32 calls in a row hold every
@@ -64,6 +65,11 @@ class Pairs:
         # What a side could not load fails every case that needs it, without being tried again.
         self.unloadable: dict[tuple[int, str], Problem] = {}
         self.problems: dict[int, Problem] = {}
+        self.ceiling: Ceiling | None = None
+
+    def notes(self) -> list[str]:
+        """What the reader should know about how the pairs went."""
+        return []
 
     def run(self, task: Task, seconds_per_side: float) -> tuple[dict[int, Any], dict[int, Problem]]:
         """Measure a case once. Return each side's report, or the problems of the sides that had one."""
@@ -77,11 +83,13 @@ class Pairs:
         if not self.problems:
             allowed = min(seconds_per_side, SUITE_SECONDS) if task.in_suite else seconds_per_side
             plan = self.plans[task.name] = plan or Plan.fitting(
-                self._seconds_per_call(), allowed, lengths[HEAD]
+                self._seconds_per_call(), allowed, max(lengths.values())
             )
             self._interleave(plan)
         reports = {} if self.problems else self._all("report")
         self._check()
+        if not self.problems:
+            self._complete(task, reports)
         self._all("tear_down")
         if self.problems:
             # A failure may have left anything behind in the process, so the next case gets a new one.
@@ -150,7 +158,13 @@ class Pairs:
         random.shuffle(orders)
         for side in (side for order in orders for side in order):
             if not self.problems:
-                self._some([side], "slice", calls=plan.calls)
+                self._slice(side, plan.calls)
+
+    def _slice(self, side: int, calls: int) -> None:
+        self._some([side], "slice", calls=calls)
+
+    def _complete(self, task: Task, reports: dict[int, Any]) -> None:
+        """A device's chance to add its own metrics, once the timed outputs have been checked."""
 
     def _check(self) -> None:
         sides = self._healthy()

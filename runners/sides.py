@@ -75,13 +75,22 @@ def built(source: Source, config: Config, machine: Machine, progress: Progress) 
         try:
             checkout = stack.enter_context(checkouts.cached(machine.cache, identity, fill))
             threads = dict.fromkeys(_THREAD_VARIABLES, str(machine.threads))
-            environment = inherited | threads | _MALLOC_THRESHOLDS | settings
+            environment = _compiler_caches(machine) | inherited | threads | _MALLOC_THRESHOLDS | settings
             side = Built(
-                checkout, Launch(_interpreter(config, checkout), environment, _preload(config, checkout))
+                checkout,
+                Launch(
+                    _interpreter(config, checkout), environment, _preload(config, checkout, machine.device)
+                ),
             )
         except Problem as problem:
             side = problem
         yield side
+
+
+def _compiler_caches(machine: Machine) -> dict[str, str]:
+    """The sides share compiled kernels and autotuning, so that equal code cannot differ by chance."""
+    shared = {"TRITON_CACHE_DIR": str(machine.cache / "triton"), "TRITON_CACHE_AUTOTUNING": "1"}
+    return shared if machine.device == "cuda" else {}
 
 
 def _build(command: str, checkout: Path, environment: dict[str, str], timeout: float) -> None:
@@ -119,9 +128,10 @@ def _interpreter(config: Config, checkout: Path) -> str:
     raise Problem(Verdict.FAILED, f"the interpreter {config.interpreter} was not found after the build")
 
 
-def _preload(config: Config, checkout: Path) -> tuple[str, ...]:
+def _preload(config: Config, checkout: Path, device: str) -> tuple[str, ...]:
     """A library that the checkout itself holds is code under test, and is never imported ahead."""
-    wanted = dict.fromkeys([*(["torch"] if config.suite else []), *config.preload])
+    for_suite = ["torch", "triton"] if device == "cuda" else ["torch"]
+    wanted = dict.fromkeys([*(for_suite if config.suite else []), *config.preload])
     folders = [checkout, *(checkout / folder for folder in config.pythonpath)]
     return tuple(
         library

@@ -4,11 +4,12 @@ import base64
 import difflib
 import fnmatch
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from runners import suite
+from runners.suite import gpu_catalogue
 from runners.suite.catalogue import (
     EXPECTATIONS,
     LATENCY,
@@ -54,25 +55,26 @@ class Workload:
     tasks: list[Task]
 
 
-def from_working_tree(root: Path, profile: str | None = None) -> Workload:
+def from_working_tree(root: Path, profile: str | None = None, device: str = "cpu") -> Workload:
     def read(path: str) -> bytes | None:
         return (root / path).read_bytes() if (root / path).is_file() else None
 
-    return _load(read, str(root), profile)
+    return _load(read, str(root), profile, device)
 
 
-def from_commit(repo: Path, commit: str) -> Workload:
-    return _load(lambda path: git.read_file(repo, commit, path), f"commit {commit[:7]}", None)
+def from_commit(repo: Path, commit: str, device: str = "cpu") -> Workload:
+    return _load(lambda path: git.read_file(repo, commit, path), f"commit {commit[:7]}", None, device)
 
 
-def _load(read: Callable[[str], bytes | None], place: str, profile: str | None) -> Workload:
+def _load(read: Callable[[str], bytes | None], place: str, profile: str | None, device: str) -> Workload:
     if (content := read(CONFIG_FILE)) is None:
         raise InputError(
             f"{place} has no {CONFIG_FILE}. Write one with a [[benchmark]] table that has a name and "
             'python = "bench.py:function"'
         )
     config = parse_config(content)
-    tasks = [_suite_task(entry) for entry in entries(profile or config.profile)] if config.suite else []
+    listed = suite_entries(profile or config.profile, device, config.layers) if config.suite else []
+    tasks = [_suite_task(entry) for entry in listed]
     for benchmark in config.benchmark:
         loads = {}
         for path in (
@@ -89,8 +91,21 @@ def _load(read: Callable[[str], bytes | None], place: str, profile: str | None) 
     if clashes := {task.name for task in tasks if task.in_suite} & {t.name for t in tasks if not t.in_suite}:
         raise InputError(f"{CONFIG_FILE}: the suite already has a case named {min(clashes)}")
     for expectation in config.expectation:
-        _require_counterparts(expectation, tasks)
-    return Workload(config, tasks)
+        _require_counterparts(expectation, tasks, config.layers)
+    return Workload(config, [_on_gpu(task, config) for task in tasks] if device == "cuda" else tasks)
+
+
+def suite_entries(profile: str, device: str, layers: int) -> list[Entry]:
+    return gpu_catalogue.entries(profile, layers) if device == "cuda" else entries(profile)
+
+
+def _on_gpu(task: Task, config: Config) -> Task:
+    metrics = [*task.metrics, gpu_catalogue.GPU_MEMORY, gpu_catalogue.GPU_CLOCK]
+    if task.in_suite or task.set_up["work"]:
+        metrics.append(gpu_catalogue.BANDWIDTH_SHARE)
+    if config.kernel_time:
+        metrics.append(gpu_catalogue.KERNEL_TIME)
+    return replace(task, metrics=tuple(metrics))
 
 
 def claims(config: Config) -> Claims:
@@ -109,11 +124,13 @@ def claims(config: Config) -> Claims:
     )
 
 
-def _require_counterparts(expectation: Expectation, tasks: Sequence[Task]) -> None:
+def _require_counterparts(expectation: Expectation, tasks: Sequence[Task], layers: int) -> None:
     """An expectation that covers no two cases could never be broken."""
     cases = [task.case for task in tasks]
     if any(task.in_suite for task in tasks):
-        cases += [_suite_task(entry).case for entry in entries("full")]
+        cases += [
+            _suite_task(entry).case for entry in (*entries("full"), *gpu_catalogue.entries("full", layers))
+        ]
     ours, theirs = (
         {shared_params(case, pattern, expectation) for case in cases} - {None}
         for pattern in (expectation.case, expectation.no_slower_than)
@@ -142,6 +159,7 @@ def _benchmark_tasks(benchmark: Benchmark, loads: dict[str, Step]) -> list[Task]
         "python": benchmark.python,
         "check": benchmark.check,
         "work": benchmark.work,
+        "cold": benchmark.cold_l2,
     }
     return [
         Task(

@@ -10,8 +10,9 @@ from typing import Any
 import click
 from rich.console import Console
 
-from laptime import terminal
+from laptime import local, terminal
 from laptime.demo import service
+from runners.card import Card
 from tracker import wording
 from tracker.errors import InputError
 from tracker.schema.comparisons import Verdict
@@ -25,14 +26,15 @@ _POLL_SECONDS = 2
     "--dir",
     "folder",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Where the repository and the database are kept.  [default: ~/.cache/laptime/demo]",
+    help="Where the repository and the database are kept.  [default: ~/.cache/laptime/demo, or demo-cuda]",
 )
 @click.option("--port", type=click.IntRange(0, 65535), help="[default: 8000, or any free one]")
+@local.device_option
 @click.option("--no-serve", is_flag=True, help="Exit when every commit is measured.")
 @click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON document when every commit is measured."
 )
-def command(folder: Path | None, port: int | None, no_serve: bool, as_json: bool) -> None:
+def command(folder: Path | None, port: int | None, device: str, no_serve: bool, as_json: bool) -> None:
     """Build a repository from the reference engine, and measure its commits with a real server and agent.
 
     Some of the commits slow the engine down or break it; Laptime is not told which. A second start reuses
@@ -42,10 +44,13 @@ def command(folder: Path | None, port: int | None, no_serve: bool, as_json: bool
         raise InputError(
             "the demo runs the reference engine, which needs torch: pip install torch safetensors"
         )
+    if device == "cuda":
+        Card()  # Without one, say so before anything is built.
     terminal.stop_on_sigterm()
     console = Console(stderr=as_json, highlight=False, soft_wrap=True)
-    folder = (folder or Settings.load().cache_dir / "demo").expanduser().resolve()
-    with contextlib.suppress(KeyboardInterrupt), service.running(folder, port) as demo:
+    usual = "demo-cuda" if device == "cuda" else "demo"
+    folder = (folder or Settings.load().cache_dir / usual).expanduser().resolve()
+    with contextlib.suppress(KeyboardInterrupt), service.running(folder, port, device) as demo:
         console.print(terminal.text(f"Dashboard:  {demo.url}/projects/{service.PROJECT}", "bold"))
         console.print(terminal.text(f"Repository: {demo.repo}"))
         console.print("Each commit is measured against its parent. Alerts appear as they are found.\n")
@@ -84,10 +89,8 @@ def _follow(demo: service.Service, console: Console) -> list[dict[str, Any]]:
                         terminal.text(f"{failed} could not be done: see {demo.repo.parent}/agent.log")
                     )
                 return alerts
-            title = next((job["title"] for job in queue["jobs"] if job["state"] == "running"), "starting")
-            progress(
-                f"Commit {min(total - waiting + 1, total)} of {total}: {title}", 1 - waiting / max(total, 1)
-            )
+            for job in (job for job in queue["jobs"] if job["state"] == "running"):
+                progress(f"Job {total - waiting + 1} of {total}: {job['title']}", 1 - waiting / total)
             time.sleep(_POLL_SECONDS)
 
 

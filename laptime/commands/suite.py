@@ -4,17 +4,21 @@ import json
 
 import click
 
-from laptime import terminal
+from laptime import local, terminal
+from runners import workload
 from runners.suite import catalogue
+from tracker.schema.config import Config
 from tracker.schema.results import case_name
 
 
 @click.command()
 @click.option("--profile", type=click.Choice(["quick", "full"]), default="full", show_default=True)
+@local.device_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
-def command(profile: str, as_json: bool) -> None:
+def command(profile: str, device: str, as_json: bool) -> None:
     """List the cases of the fixed suite. The quick profile runs on every commit."""
-    entries = {case_name(entry.benchmark, entry.params): entry for entry in catalogue.entries(profile)}
+    listed = workload.suite_entries(profile, device, Config().layers)
+    entries = {case_name(entry.benchmark, entry.params): entry for entry in listed}
     if as_json:
         cases = [
             {"case": name, "benchmark": entry.benchmark, "params": entry.params, "quick": entry.quick}

@@ -6,6 +6,7 @@ import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from laptime.demo import gpu_history
 from laptime.demo.history import CHANGES, Edit
 from tracker import git
 from tracker.shipped import shipped
@@ -17,19 +18,20 @@ _FILES = {
 }
 
 
-def build(repo: Path) -> None:
+def build(repo: Path, device: str = "cpu") -> None:
     """Make the repository. It appears whole or not at all."""
+    changes = gpu_history.CHANGES if device == "cuda" else CHANGES
     draft = repo.with_name(f"{repo.name}.partial")
     shutil.rmtree(draft, ignore_errors=True)
     shutil.copytree(shipped("kernels"), draft / "kernels", ignore=shutil.ignore_patterns("__pycache__"))
     for name, content in _FILES.items():
         (draft / name).write_text(content, encoding="utf-8")
     git.run(draft, "init", "--quiet", "--initial-branch=main")
-    _commit(draft, "Import the engine", age=len(CHANGES))
-    for index, change in enumerate(CHANGES, 1):
+    _commit(draft, "Import the engine", age=len(changes))
+    for index, change in enumerate(changes, 1):
         for edit in change.edits:
             _apply(draft, edit)
-        _commit(draft, change.title, age=len(CHANGES) - index)
+        _commit(draft, change.title, age=len(changes) - index)
     draft.rename(repo)
 
 

@@ -40,13 +40,16 @@ class Service:
 
 
 @contextlib.contextmanager
-def running(folder: Path, port: int | None) -> Iterator[Service]:
+def running(folder: Path, port: int | None, device: str = "cpu") -> Iterator[Service]:
     """Start on what the folder holds from an earlier start, making whatever it lacks."""
     with contextlib.ExitStack() as stack:
         stack.enter_context(_claimed(folder))
         repo = folder / "repo"
         if not repo.exists():
-            repository.build(repo)
+            repository.build(repo, device)
+            (folder / _MARKER).write_text(device)
+        if (made_for := (folder / _MARKER).read_text() or "cpu") != device:
+            raise InputError(f"the demo in {folder} was made for --device {made_for}; choose another --dir")
         environment = {name: value for name, value in os.environ.items() if not name.startswith("LAPTIME_")}
         environment |= {
             "LAPTIME_DATABASE_URL": f"sqlite:///{folder / 'laptime.db'}",
@@ -60,7 +63,8 @@ def running(folder: Path, port: int | None) -> Iterator[Service]:
         server = stack.enter_context(_child(serve, environment, logs[0]))
         url = _await_url(server, logs[0])
         environment |= {"LAPTIME_SERVER": url, "LAPTIME_TOKEN": agent_token}
-        agent = stack.enter_context(_child(["agent", "--name", "demo", "--poll", "1"], environment, logs[1]))
+        work = ["agent", "--name", "demo", "--poll", "1", "--device", device]
+        agent = stack.enter_context(_child(work, environment, logs[1]))
         client = stack.enter_context(contextlib.closing(Client(url, read_token, patience=30)))
         yield Service(repo, url, client, dict(zip(logs, (server, agent), strict=True)))
 

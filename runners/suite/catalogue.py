@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 
 LATENCY = Metric("latency", "ms", gates=True)
 PEAK_MEMORY = Metric("peak_memory", "MB")
-_TOKENS = (Metric("median_latency", "ms"), Metric("p99_latency", "ms"))
+TOKEN_METRICS = (Metric("median_latency", "ms"), Metric("p99_latency", "ms"))
 _LOADING = (Metric("load_time", "ms"), Metric("first_request", "ms"))
 _DRAFTS = (Metric("acceptance_rate", "%", False), Metric("draft_length", "tokens", False))
 
@@ -57,7 +57,7 @@ EXPECTATIONS: list[dict[str, Any]] = [
 ]
 
 
-def _grid(
+def grid(
     benchmark: str,
     body: str,
     metrics: tuple[Metric, ...] = (),
@@ -72,33 +72,33 @@ def _grid(
 
 def _prefill() -> Iterator[Entry]:
     lengths = [32, 128, 256, 512, 1024]
-    yield from _grid("prefill", "prefill:first_token", quick=((32,), (128,), (512,)), prompt=lengths)
-    yield from _grid("prefill/chunked", "prefill:first_token", prompt=[512], chunk=[8, 32, 128])
-    yield from _grid("prefill/cached_prefix", "prefill:cached_prefix", prompt=[512], cached=[448])
-    yield from _grid("prefill/load", "prefill:load", _LOADING, prompt=[32])
+    yield from grid("prefill", "prefill:first_token", quick=((32,), (128,), (512,)), prompt=lengths)
+    yield from grid("prefill/chunked", "prefill:first_token", prompt=[512], chunk=[8, 32, 128])
+    yield from grid("prefill/cached_prefix", "prefill:cached_prefix", prompt=[512], cached=[448])
+    yield from grid("prefill/load", "prefill:load", _LOADING, prompt=[32])
 
 
 def _decode() -> Iterator[Entry]:
-    yield from _grid("decode", "decode:dense", _TOKENS, ((1,), (2,), (8,)), batch=[1, 2, 3, 4, 8, 16])
-    yield from _grid("decode/context", "decode:dense", _TOKENS, depth=[128, 512, 2048])
-    yield from _grid("decode/speculative", "speculative:decode", mode=["plain"])
-    yield from _grid("decode/speculative", "speculative:decode", _DRAFTS, mode=["speculative"])
+    yield from grid("decode", "decode:dense", TOKEN_METRICS, ((1,), (2,), (8,)), batch=[1, 2, 3, 4, 8, 16])
+    yield from grid("decode/context", "decode:dense", TOKEN_METRICS, depth=[128, 512, 2048])
+    yield from grid("decode/speculative", "speculative:decode", mode=["plain"])
+    yield from grid("decode/speculative", "speculative:decode", _DRAFTS, mode=["speculative"])
 
 
 def _sampling() -> Iterator[Entry]:
     for routine in ROUTINES:
         quick = ((1, "peaked"),) if routine in ("top_k", "top_k_top_p") else ()
         body = f"sampling:{routine}"
-        yield from _grid(f"sampling/{routine}", body, (), quick, batch=[1, 8, 32], input=["flat", "peaked"])
+        yield from grid(f"sampling/{routine}", body, (), quick, batch=[1, 8, 32], input=["flat", "peaked"])
 
 
 def _moe() -> Iterator[Entry]:
     quick = (("bf16", 2, 128), ("int8", 1, 128), ("int8", 2, 128), ("int8", 4, 128))
     weights = ["bf16", "int8"]
-    yield from _grid(
-        "moe", "decode:moe", _TOKENS, quick, weights=weights, shards=[1, 2, 4], prompt=[128, 256, 512]
+    yield from grid(
+        "moe", "decode:moe", TOKEN_METRICS, quick, weights=weights, shards=[1, 2, 4], prompt=[128, 256, 512]
     )
-    yield from _grid("moe/ranks", "ranks:moe", _TOKENS, weights=weights, ranks=[2], prompt=[128])
+    yield from grid("moe/ranks", "ranks:moe", TOKEN_METRICS, weights=weights, ranks=[2], prompt=[128])
 
 
 def entries(profile: str) -> list[Entry]:

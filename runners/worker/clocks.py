@@ -5,8 +5,14 @@ import time
 from itertools import pairwise
 from typing import Any
 
+# About half a millisecond: time enough for the host to queue a graph and the launches around it.
+_HOLD_CYCLES = 1_000_000
+
 
 class CpuClock:
+    # Whether each call must be timed alone, after a `start` of its own.
+    cold = False
+
     def __init__(self) -> None:
         self.marks: list[Any] = []
 
@@ -22,14 +28,29 @@ class CpuClock:
 
 
 class CudaClock(CpuClock):
-    """CUDA events, since launches return before their work is done."""
+    """CUDA events, since launches return before their work is done.
 
-    def __init__(self) -> None:
+    `cold` empties L2 before each start. `held` keeps the card waiting until the host has queued the work,
+    as nvbench does, so that the time is the card's alone.
+    """
+
+    def __init__(self, cold: bool = False, held: bool = False) -> None:
         super().__init__()
-        self.cuda = importlib.import_module("torch").cuda
+        torch = importlib.import_module("torch")
+        self.cuda, self.cold, self.held = torch.cuda, cold, held
+        self.own_bytes = 4 * self.cuda.get_device_properties(0).L2_cache_size if cold else 0
+        self.filler = torch.ones(self.own_bytes // 4, device="cuda") if cold else None
+
+    def clear(self) -> None:
+        if self.filler is not None:
+            # Read, not written: dirty lines would be written back during the timed work.
+            self.filler.sum()
+        self.cuda.synchronize()
 
     def start(self) -> None:
-        self.cuda.synchronize()
+        self.clear()
+        if self.held:
+            self.cuda._sleep(_HOLD_CYCLES)
         self.marks = []
         self.mark()
 

@@ -30,6 +30,10 @@ def serve(descriptor: int, preload: list[str]) -> NoReturn:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     for library in preload:
         importlib.import_module(library)
+    if "triton" in preload:
+        # Triton hashes its own installation before its first launch. Done here, no worker has to.
+        with contextlib.suppress(ImportError, AttributeError):
+            importlib.import_module("triton.runtime.cache").triton_key()
     # Otherwise a worker's first full collection would copy every page of these libraries' objects.
     gc.freeze()
     workers: list[int] = []

@@ -12,18 +12,20 @@ import json
 import os
 import socket
 import sys
+import time
 import traceback
 import types
 from pathlib import Path
 from typing import Any
 
-from . import loading, process
+from . import gpu, loading, process
 from .clocks import CpuClock, CudaClock
 from .trials import CallableTrial, SuiteTrial
 
 
 class Session:
     trial: CallableTrial
+    checkout = Path("/")
 
     def open(self, checkout: str, pythonpath: list[str], working_tree: str | None, device: str) -> None:
         self.checkout, self.working_tree, self.device = Path(checkout), working_tree, device
@@ -34,7 +36,7 @@ class Session:
         sys.path[:0] = [checkout, *(str(self.checkout / folder) for folder in pythonpath)]
 
     def versions(self) -> dict[str, str]:
-        return loading.versions()
+        return loading.versions() | ({"cuda": gpu.version()} if self.device == "cuda" else {})
 
     def load_file(self, path: str, source: str) -> None:
         self.modules[path] = loading.benchmark_file(self.checkout, path, base64.b64decode(source))
@@ -44,14 +46,14 @@ class Session:
         loading.package("laptime_suite", Path(folder))
 
     def set_up_callable(
-        self, python: str, check: str | None, work: str | None, params: dict[str, Any]
+        self, python: str, check: str | None, work: str | None, params: dict[str, Any], cold: bool
     ) -> int:
         """Like `set_up_body`, return how many calls make a whole request."""
         call = self._function(python)(**params)
         if not callable(call):
             raise TypeError(f"{python} must return the callable to time, not {type(call).__name__}")
         checker = functools.partial(self._function(check), **params) if check else None
-        self.trial = CallableTrial(self._clock(), call, checker)
+        self.trial = CallableTrial(self._clock(cold, held=cold), call, checker)
         if work:
             declared = self._function(work)(**params)
             self.trial.work = {name: float(declared[name]) for name in ("bytes", "flops")}
@@ -63,11 +65,14 @@ class Session:
         module, name = body.split(":")
         bench = importlib.import_module("laptime_suite.bodies.bench").Bench(self.device, Path(scratch))
         build = getattr(importlib.import_module(f"laptime_suite.bodies.{module}"), name)
-        self.trial = SuiteTrial(self._clock(), build(bench, **params))
+        built = build(bench, **params)
+        self.trial = SuiteTrial(self._clock(built.cold, held=built.replayed), built)
         return int(self.trial.body.steps)
 
     def warm_up(self, calls: int) -> None:
         process.reset_peak_memory()
+        if self.device == "cuda":
+            gpu.reset_peak_memory()
         self.trial.slice(calls)
         if self.working_tree:
             loading.refuse_strays(self.working_tree, self.checkout)
@@ -77,11 +82,24 @@ class Session:
         self.trial.forget()
 
     def slice(self, calls: int) -> float:
-        return self.trial.slice(calls)
+        """The seconds that slices are sized by. On a GPU they include the untimed work around each call."""
+        started = time.perf_counter()
+        timed = self.trial.slice(calls)
+        return time.perf_counter() - started if self.device == "cuda" else timed
 
     def report(self) -> dict[str, Any]:
         metrics = self.trial.metrics() | {"peak_memory": process.peak_memory() / 1e6}
+        if isinstance(self.trial.clock, CudaClock):
+            metrics["peak_gpu_memory"] = gpu.peak_memory(self.trial.clock) / 1e6
         return {"metrics": metrics, "work": self.trial.work}
+
+    def gpu_ceiling(self) -> dict[str, float]:
+        return gpu.ceiling()
+
+    def kernel_time(self) -> float:
+        """Over 32 more calls, which is a whole request."""
+        assert isinstance(self.trial.clock, CudaClock)
+        return gpu.kernel_time(self.trial, self.trial.clock, calls=32)
 
     def check(self) -> None:
         process.pin(self.all_cores)
@@ -92,9 +110,15 @@ class Session:
         if hasattr(self, "trial"):
             self.trial.close()
             del self.trial
+            if self.device == "cuda":
+                gpu.release_memory()
 
-    def _clock(self) -> CpuClock:
-        return CudaClock() if self.device == "cuda" else CpuClock()
+    def described(self, error: BaseException) -> str:
+        """Files are named as the repository names them, not by their place in the cache."""
+        return f"{type(error).__name__}: {error}".removesuffix(": ").replace(f"{self.checkout}/", "")
+
+    def _clock(self, cold: bool, held: bool) -> CpuClock:
+        return CudaClock(cold, held) if self.device == "cuda" else CpuClock()
 
     def _function(self, target: str) -> Any:
         path, name = target.rsplit(":", 1)
@@ -113,7 +137,7 @@ def serve(channel: socket.socket) -> None:
             reply = {"value": getattr(session, request.pop("step"))(**request)}
         except BaseException as error:
             traceback.print_exc()
-            reply = {"error": f"{type(error).__name__}: {error}".removesuffix(": "), "kind": _kind(error)}
+            reply = {"error": session.described(error), "kind": _kind(error)}
         channel.sendall(json.dumps(reply).encode() + b"\n")
 
 

@@ -19,6 +19,8 @@ class CallableTrial:
         self.seconds, self.units = 0.0, 0
 
     def slice(self, calls: int) -> float:
+        if self.clock.cold and calls > 1:
+            return sum(self.slice(1) for _ in range(calls))
         call = self.call
         self.clock.start()
         for _ in range(calls):

@@ -56,7 +56,7 @@ def test_the_demo_finds_each_planted_change_on_its_commit_and_a_second_start_reu
     try:
         url = again.stderr.readline().decode().split()[-1]
         assert json.loads(b"".join(iter(again.stdout.readline, b"}\n")) + b"}") == document
-        assert "Upgrade the int8 kernel" in httpx.get(url + "?state=all", trust_env=False).text
+        assert "Upgrade the int8 kernel" in httpx.get(url, trust_env=False).text
         busy = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert (busy.returncode, "already running" in busy.stderr) == (2, True)
     finally:

@@ -132,3 +132,11 @@ def test_stopping_laptime_leaves_no_process(tiny, tmp_path, number, status):
     process.send_signal(number)
     assert process.wait() == status
     assert [gone(int(pid)) for pid in pids.read_text().split()] == [True] * 3
+
+
+def test_a_reason_names_files_as_the_repository_does(tiny):
+    head = tiny.commit({"engine.py": "from helper import renamed\n", "helper.py": ""})
+    _, [result], _ = tiny.compare(tiny.first, head)
+    assert (
+        result["trouble"]["reason"] == "ImportError: cannot import name 'renamed' from 'helper' (helper.py)"
+    )

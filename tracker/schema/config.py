@@ -90,6 +90,7 @@ class Benchmark(Table):
     params: Annotated[dict[Name, Sweep], Field(max_length=64)] = {}
     check: Function | None = None
     work: Function | None = None
+    cold_l2: bool = False
     order: dict[Name, Annotated[float, Field(ge=0, le=10)]] = {}
     version: Annotated[str, Field(max_length=100)] | int = ""
     gate: Annotated[list[Literal["latency", "peak_memory"]], Field(min_length=1)] = ["latency"]
@@ -118,6 +119,8 @@ class ExpectationTable(Table, Expectation):
 class Config(Table):
     suite: Literal["reference"] | None = None
     profile: Literal["quick", "full"] = "quick"
+    layers: Annotated[int, Field(ge=1, le=32)] = 4
+    kernel_time: bool = False
     paths: Annotated[list[RepoPath], Field(min_length=1), BeforeValidator(_listed)] = ["."]
     build: str | None = None
     build_timeout: Positive = 3600

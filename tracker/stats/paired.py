@@ -59,7 +59,7 @@ def alarm_budget(family: int) -> float:
 
 
 def proven_change(pairs: Pairs, averages: Floats, look: int, family: int) -> tuple[Floats, Floats]:
-    """Bound the log ratio so surely that leaving out zero is worth an alarm. Pairs lie along the last axis."""
+    """Bound the log ratio so surely that leaving out zero is worth an alarm. The last axis is pairs."""
     budget = alarm_budget(family)
     low, high = np.full(averages.shape[:-1], -np.inf), np.full(averages.shape[:-1], np.inf)
     if (dropped := cut(budget, look)[0]) is not None:
@@ -71,7 +71,7 @@ def proven_change(pairs: Pairs, averages: Floats, look: int, family: int) -> tup
 
 
 def judge(pairs: Pairs, sensitivity: float, family: int) -> Judgement:
-    """Judge one of `family` series; `sensitivity` is in percent. Pairs after the deciding look are ignored."""
+    """Judge one of `family` series; `sensitivity` is in percent. Pairs past the deciding look are unused."""
     estimate = float(np.median(pairs.log_ratios)) if len(pairs) else math.inf
     judgement = Judgement(Verdict.INCONCLUSIVE, _ratio(estimate), None, None, settled=False)
     for look, count in enumerate(LOOKS):

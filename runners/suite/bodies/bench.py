@@ -32,7 +32,8 @@ class Body:
     A request is an untimed `prepare` and then `steps` timed calls of `run`, between which the other side
     may take a turn. One call yields `units` tokens; latency is the mean time for one, and `work` the least
     that one needs. `run` calls `lap` after each part that has a metric of its own. `check` gets what `run`
-    returned in the last timed request: a list if there are several steps.
+    returned in the last timed request: a list if there are several steps. On a GPU, a `cold` call starts with
+    an empty L2, and a `replayed` one is timed from when the host has queued it.
     """
 
     run: Callable[[Lap], Any]
@@ -43,6 +44,8 @@ class Body:
     prepare: Callable[[], None] = lambda: None
     observe: Callable[[Any], dict[str, float]] = lambda output: {}
     close: Callable[[], None] = lambda: None
+    cold: bool = False
+    replayed: bool = False
 
 
 @dataclass(frozen=True)

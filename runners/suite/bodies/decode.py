@@ -20,7 +20,13 @@ def moe(bench: Bench, weights: str, shards: int, prompt: int) -> Body:
 
 
 def request(
-    bench: Bench, spec: Spec, model: "engine.Model", batch: int, depth: int, int8: bool = False
+    bench: Bench,
+    spec: Spec,
+    model: "engine.Model",
+    batch: int,
+    depth: int,
+    int8: bool = False,
+    graph: bool = False,
 ) -> Body:
     """Decode after a prompt of `depth` tokens.
 
@@ -30,7 +36,7 @@ def request(
     steps = tokens[:, depth:].T.contiguous().unbind()
     cache = model.new_cache(batch, depth + TOKENS_OUT)
     engine.prefill(model, cache, tokens[:, :depth])
-    decoder = engine.Decoder(model, cache)
+    decoder = engine.Decoder(model, cache, graph=True) if graph else engine.Decoder(model, cache)
 
     def check(logits: list[Tensor]) -> None:
         check_logits(bench, spec, tokens, torch.stack(logits, dim=1), last=TOKENS_OUT)
@@ -41,4 +47,5 @@ def request(
         check=check,
         work=spec.work(batch, 1, depth + TOKENS_OUT // 2, int8),
         steps=TOKENS_OUT,
+        replayed=graph,
     )

@@ -56,3 +56,10 @@ def check_renormalized(rows: Tensor, probs: Tensor, reference: dict[str, Tensor]
     # Only a relative tolerance will do: at this vocabulary, all zeros pass any usual absolute one.
     if not torch.allclose(rows, expected / expected.sum(1, keepdim=True), rtol=1e-3, atol=0):
         raise AssertionError("the kept entries are not scaled to sum to 1")
+
+
+def check_selection(values: Tensor, indices: Tensor, rows: Tensor, largest: Tensor) -> None:
+    if not (torch.equal(values, largest) and torch.equal(rows.gather(1, indices.long()), largest)):
+        raise AssertionError(f"the selection is not the {largest.shape[1]} largest entries, largest first")
+    if not indices.sort().values.diff().all():
+        raise AssertionError("the selection names an entry twice")

@@ -3,6 +3,7 @@
 The weights are the suite's own, so no commit can change what is computed by changing how it seeds.
 """
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -46,7 +47,7 @@ class Spec:
     def file(self, bench: Bench) -> str:
         return str(bench.made_once(f"{self.name}.safetensors", lambda path: save_file(self._draw(), path)))
 
-    def weights(self, bench: Bench) -> dict[str, Tensor]:
+    def weights(self, bench: Bench) -> Mapping[str, Tensor]:
         return load_file(self.file(bench))
 
     def model(self, bench: Bench, **options: Any) -> "engine.Model":
@@ -71,7 +72,8 @@ class Spec:
             flops=2 * batch * (new * (attention + mlp) + scores + head),
         )
 
-    def _draw(self) -> dict[str, Tensor]:
+    def layout(self) -> tuple[dict[str, tuple[int, int, float]], list[str]]:
+        """Each matrix's outputs, inputs and gain, and the names of the norms."""
         shape, hidden = self.shape, self.shape.hidden
         matrices = {
             "model.embed_tokens": (shape.vocab, hidden, hidden**0.5),
@@ -91,6 +93,10 @@ class Spec:
             for gate, up, down in feed_forward_names(shape, layer):
                 matrices |= {gate: (shape.width, hidden, 1.0), up: (shape.width, hidden, 1.0)}
                 matrices[down] = (hidden, shape.width, gain)
+        return matrices, norms
+
+    def _draw(self) -> dict[str, Tensor]:
+        (matrices, norms), hidden = self.layout(), self.shape.hidden
         weights = {name: 1 + 0.1 * torch.randn(hidden, generator=generator(name)) for name in norms}
         for name, (outputs, inputs, gain) in matrices.items():
             weights[name] = torch.randn(outputs, inputs, generator=generator(name)) * (gain / inputs**0.5)

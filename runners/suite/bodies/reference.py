@@ -1,6 +1,7 @@
 """The answers that the engine is held to: a plain float32 forward pass with no cache and no tricks."""
 
 import zlib
+from collections.abc import Mapping
 
 import torch
 from torch import Tensor
@@ -14,13 +15,25 @@ TOLERANCE = {torch.float32: 0.02, torch.bfloat16: 0.06}
 MOST_REROUTED = 0.25
 
 
+class _Widened:
+    """Weights in float32, one at a time: a whole model of them may not fit."""
+
+    def __init__(self, weights: Mapping[str, Tensor]) -> None:
+        self.weights = weights
+
+    def __getitem__(self, name: str) -> Tensor:
+        return self.weights[f"{name}.weight"].float()
+
+
 def expected_logits(bench: Bench, spec: Spec, tokens: Tensor, last: int) -> Tensor:
     """The logits after each of the last tokens, [batch, last, vocab]."""
     tokens = tokens.cpu()
 
     def compute() -> Tensor:
-        weights = {name.removesuffix(".weight"): each.float() for name, each in spec.weights(bench).items()}
-        return torch.stack([_forward(spec.shape, weights, row)[-last:] for row in tokens])
+        weights = _Widened(spec.weights(bench))
+        with torch.device(bench.device):
+            rows = [_forward(spec.shape, weights, row.to(bench.device))[-last:].cpu() for row in tokens]
+        return torch.stack(rows)
 
     key = zlib.crc32(str(tokens.tolist()).encode())
     logits: Tensor = bench.cached(f"{spec.name}-{key}-{last}.logits", compute)
@@ -42,7 +55,7 @@ def check_logits(bench: Bench, spec: Spec, tokens: Tensor, logits: Tensor, last:
         )
 
 
-def _forward(shape: Shape, weights: dict[str, Tensor], tokens: Tensor) -> Tensor:
+def _forward(shape: Shape, weights: _Widened, tokens: Tensor) -> Tensor:
     def norm(x: Tensor, name: str) -> Tensor:
         return x / (x.square().mean(-1, keepdim=True) + shape.norm_eps).sqrt() * weights[name]
 
@@ -54,7 +67,7 @@ def _forward(shape: Shape, weights: dict[str, Tensor], tokens: Tensor) -> Tensor
     return norm(x, "model.norm") @ weights["lm_head"].T
 
 
-def _attention(shape: Shape, weights: dict[str, Tensor], prefix: str, x: Tensor) -> Tensor:
+def _attention(shape: Shape, weights: _Widened, prefix: str, x: Tensor) -> Tensor:
     length, size = len(x), shape.hidden // shape.heads
     angles = torch.arange(length)[:, None] * shape.rope_base ** (-torch.arange(0, size, 2) / size)
 
@@ -72,7 +85,7 @@ def _attention(shape: Shape, weights: dict[str, Tensor], prefix: str, x: Tensor)
     return mixed.transpose(0, 1).reshape(length, -1) @ weights[f"{prefix}.o_proj"].T
 
 
-def _feed_forward(shape: Shape, weights: dict[str, Tensor], layer: int, x: Tensor) -> Tensor:
+def _feed_forward(shape: Shape, weights: _Widened, layer: int, x: Tensor) -> Tensor:
     shares = torch.ones(len(x), 1)
     if shape.experts:
         scores = (x @ weights[f"model.layers.{layer}.block_sparse_moe.gate"].T).softmax(dim=-1)

@@ -110,11 +110,6 @@ def top_k_select(bench: Bench, **options: Any) -> Body:
     def check(selected: tuple[Tensor, Tensor]) -> None:
         values, indices = (each.cpu() for each in selected)
         largest = bench.cached(f"{rows.name}.top", lambda: rows.original.sort().values[:, -K:].flip(1))
-        if not (
-            torch.equal(values, largest) and torch.equal(rows.original.gather(1, indices.long()), largest)
-        ):
-            raise AssertionError(f"the selection is not the {K} largest entries, largest first")
-        if not indices.sort().values.diff().all():
-            raise AssertionError("the selection names an entry twice")
+        distributions.check_selection(values, indices, rows.original, largest)
 
     return rows.body(lambda: engine.sampling.top_k(rows.probs, K), check, passes=1)

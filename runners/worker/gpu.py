@@ -1,0 +1,93 @@
+"""What a worker asks of a CUDA card beside the time: its bandwidth, its memory, its kernels' own time."""
+
+import gc
+import importlib
+from collections.abc import Iterable
+from typing import Any
+
+from .clocks import CpuClock, CudaClock
+from .trials import CallableTrial
+
+_BANDWIDTH_BYTES = 2**32
+_REPEATS = 8
+# The kernel behind torch.cuda._sleep.
+_MARKER = "spin_kernel"
+
+
+def _torch() -> Any:
+    return importlib.import_module("torch")
+
+
+def version() -> str:
+    return str(_torch().version.cuda)
+
+
+def ceiling() -> dict[str, float]:
+    """The best rate at which the card sums a large array, and the size of its L2."""
+    cuda, clock, times = _torch().cuda, CudaClock(held=True), []
+    data = _torch().rand(min(_BANDWIDTH_BYTES, cuda.mem_get_info()[0] // 2) // 4, device="cuda")
+    for _ in range(_REPEATS):
+        clock.start()
+        data.sum()
+        clock.mark()
+        times += clock.spans()
+    return {"bandwidth": data.nbytes / min(times), "cache": cuda.get_device_properties(0).L2_cache_size}
+
+
+def reset_peak_memory() -> None:
+    _torch().cuda.reset_peak_memory_stats()
+
+
+def peak_memory(clock: CudaClock) -> float:
+    """The most bytes that the case's tensors held since the reset."""
+    return float(_torch().cuda.max_memory_allocated() - clock.own_bytes)
+
+
+def release_memory() -> None:
+    """torch keeps freed memory to itself, where the other side and the next case's graphs can't use it."""
+    gc.collect()
+    _torch().cuda.empty_cache()
+
+
+class _Markers(CpuClock):
+    """Puts a known kernel before and after what `clock` would time."""
+
+    def __init__(self, clock: CudaClock) -> None:
+        self.clock = clock
+
+    def start(self) -> None:
+        self.clock.clear()
+        self.mark()
+
+    def mark(self) -> None:
+        self.clock.cuda._sleep(1)
+
+    def spans(self) -> list[float]:
+        self.clock.cuda.synchronize()
+        return [0.0]
+
+
+def kernel_time(trial: CallableTrial, clock: CudaClock, calls: int) -> float:
+    """The milliseconds in a unit of work during which a kernel or a copy ran, by CUPTI."""
+    profiler = _torch().profiler
+    trial.forget()
+    trial.clock = _Markers(clock)
+    with profiler.profile(activities=[profiler.ProfilerActivity.CUDA]) as profile:
+        trial.slice(calls)
+    on_card = [each for each in profile.events() if each.device_type.name == "CUDA"]
+    if not on_card:
+        raise RuntimeError("CUPTI recorded no kernel; take kernel_time out of laptime.toml on this machine")
+    spans = ((each.time_range.start, each.time_range.end, each.name) for each in on_card)
+    return busy_between_markers(spans) / 1000 / trial.units
+
+
+def busy_between_markers(kernels: Iterable[tuple[float, float, str]]) -> float:
+    """The length of the union of the kernels' spans, since one may start before the last has ended."""
+    busy, reached, inside = 0.0, 0.0, False
+    for start, end, name in sorted(kernels):
+        if _MARKER in name:
+            inside = not inside
+        elif inside:
+            busy += max(0.0, end - max(start, reached))
+            reached = max(reached, end)
+    return busy
