@@ -11,7 +11,7 @@ from tracker.settings import Settings
 from tracker.store.database import Database
 from tracker.workflows import background
 from web import errors
-from web.api import agents, reports, runs
+from web.api import agents, bisections, forges, imports, reports, runs
 from web.guards import Guards
 from web.pages import assets, commits, inbox, series
 
@@ -40,7 +40,7 @@ def create_app(database: Database, settings: Settings) -> FastAPI:
     async def health() -> dict[str, str]:
         return {"status": "ok"}
 
-    for api in (runs, agents, reports):
+    for api in (runs, agents, reports, bisections, forges, imports):
         app.include_router(api.router, prefix="/api/v1")
     for page in (inbox, commits, series):
         app.include_router(page.router, include_in_schema=False)

@@ -31,7 +31,9 @@ def test_help_imports_nothing_heavy():
 
 
 def test_no_command_imports_torch():
-    modules = imported("import web.app, " + ", ".join(f"laptime.commands.{name}" for name in COMMANDS))
+    modules = imported(
+        "import web.app\nfrom laptime.cli import *\nfor name in COMMANDS: main.get_command(None, name)"
+    )
     assert "fastapi" in modules
     assert not modules & {"torch", "safetensors", "triton"}
 

@@ -1,0 +1,5 @@
+"""Bisections, for scripts."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["bisections"])

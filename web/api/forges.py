@@ -1,0 +1,5 @@
+"""Webhooks, and what the CI hook calls."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["forges"])
