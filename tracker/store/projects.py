@@ -1,13 +1,12 @@
-"""Queries for projects, their tokens, testbeds and agents."""
+"""Queries for projects, their testbeds and agents."""
 
 import hashlib
-import secrets
 from collections.abc import Sequence
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from tracker.store.models import AgentRow, ProjectRow, Scope, TestbedRow, TokenRow
+from tracker.store.models import AgentRow, ProjectRow, TestbedRow
 
 
 def digest(text: str) -> str:
@@ -28,22 +27,17 @@ def locked(session: Session, project_id: int) -> ProjectRow:
     return session.get_one(ProjectRow, project_id, with_for_update={"key_share": True})
 
 
-def create_token(session: Session, project: ProjectRow, scope: Scope) -> str:
-    token = f"lt_{secrets.token_urlsafe(32)}"
-    session.add(TokenRow(project=project, scope=scope, digest=digest(token)))
-    return token
-
-
-def find_token(session: Session, token: str) -> TokenRow | None:
-    return session.scalar(select(TokenRow).filter_by(digest=digest(token)))
-
-
 def ensure_testbed(session: Session, project_id: int, name: str) -> TestbedRow:
     testbed = session.scalar(select(TestbedRow).filter_by(project_id=project_id, name=name))
     if testbed is None:
         session.add(testbed := TestbedRow(project_id=project_id, name=name))
         session.flush()
     return testbed
+
+
+def testbeds(session: Session, project_id: int) -> Sequence[TestbedRow]:
+    query = select(TestbedRow).filter_by(project_id=project_id)
+    return session.scalars(query.order_by(TestbedRow.name)).all()
 
 
 def agents(session: Session, project_id: int) -> Sequence[AgentRow]:

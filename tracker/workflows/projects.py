@@ -1,6 +1,7 @@
 """Creating projects and their tokens."""
 
 import re
+from datetime import timedelta
 from pathlib import Path
 
 from sqlalchemy.orm import Session
@@ -10,7 +11,7 @@ from tracker.errors import InputError
 from tracker.store import commits, projects
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, ProjectRow, Scope
-from tracker.workflows import following
+from tracker.workflows import access, following
 from tracker.workflows.errors import Conflict, NotFound
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
@@ -44,6 +45,7 @@ def create(
     repo: str | None = None,
     branch: str | None = None,
     start: str | None = None,
+    public: bool = False,
 ) -> ProjectRow:
     """Create a project and read its branch, so that a mistake shows now and agents find work at once."""
     if not _NAME.fullmatch(name):
@@ -54,7 +56,7 @@ def create(
         raise InputError(f"--repo is longer than {_MAX_REPO:,} characters")
     with database.read() as session:
         _refuse_taken(session, name)
-    project = ProjectRow(name=name, branch=branch)
+    project = ProjectRow(name=name, branch=branch, public=public)
     line: list[git.Commit] = []
     if repo:
         project.repo = repo if _REMOTE.match(repo) else str(Path(repo).expanduser().resolve())
@@ -85,6 +87,13 @@ def _position(mirror: Path, line: list[git.Commit], revision: str) -> int:
         raise InputError(f"--from: {revision!r} is not on the branch's first-parent line") from None
 
 
-def create_token(database: Database, name: str, scope: Scope) -> str:
+def create_token(
+    database: Database,
+    name: str,
+    scope: Scope,
+    user: str | None = None,
+    note: str = "",
+    lifetime: timedelta | None = None,
+) -> str:
     with database.write() as session:
-        return projects.create_token(session, existing(session, name), scope)
+        return access.issue(session, existing(session, name), scope, user, note, lifetime)[0]

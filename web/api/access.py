@@ -1,34 +1,126 @@
-"""Which token may do what. Each dependency yields the token's project."""
+"""Who is calling, and what they may do. Scripts send a token; browsers send a cookie that stands for one."""
 
-from collections.abc import Callable
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from tracker.store import projects
-from tracker.store.models import ProjectRow, Scope
+from tracker.store import projects, tokens
+from tracker.store.models import ProjectRow, Scope, TokenRow
+from tracker.workflows import access
+from tracker.workflows.errors import NotFound
+from tracker.workflows.projects import existing
 from web.context import Db
+
+COOKIE = "laptime"
+CSRF_HEADER = "X-CSRF-Token"
+_INCLUDED_IN = {
+    Scope.READ: (Scope.WRITE, Scope.ADMIN),
+    Scope.WRITE: (Scope.ADMIN,),
+    Scope.AGENT: (Scope.ADMIN,),
+}
 
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
-def _allowing(*scopes: Scope) -> Callable[..., ProjectRow]:
-    def check(request: Request, database: Db, bearer: Bearer) -> ProjectRow:
-        with database.read() as session:
-            token = projects.find_token(session, bearer.credentials) if bearer else None
+def allows(token: TokenRow, scope: Scope) -> bool:
+    return token.scope is scope or token.scope in _INCLUDED_IN.get(scope, ())
+
+
+def unauthorized(detail: str = "sign in, or send a token as Authorization: Bearer TOKEN") -> HTTPException:
+    return HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+
+
+@dataclass(frozen=True)
+class Caller:
+    """One token from a header, or a browser's, which has at most one for each project."""
+
+    tokens: list[TokenRow]
+    csrf: str = ""
+    is_script: bool = False
+
+    def token_for(self, project: str) -> TokenRow | None:
+        return next((token for token in self.tokens if token.project.name == project), None)
+
+    def may_read(self, project: ProjectRow) -> bool:
+        token = self.token_for(project.name)
+        return project.public or bool(token and allows(token, Scope.READ))
+
+    def require(self, project: str | None, scope: Scope) -> TokenRow:
+        """Routes that name no project act on that of a script's token."""
+        token = self.tokens[0] if self.is_script else self.token_for(project or "")
         if token is None:
-            detail = "the token is unknown" if bearer else "send a token as Authorization: Bearer TOKEN"
-            raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
-        if request.path_params.get("project", token.project.name) != token.project.name:
+            raise unauthorized()
+        if project not in (None, token.project.name):
             raise HTTPException(403, f"the token is for the project {token.project.name!r}")
-        if token.scope not in (*scopes, Scope.ADMIN):
-            raise HTTPException(403, f"this needs a token with scope {scopes[0]}, not {token.scope}")
-        return token.project
-
-    return check
+        if not allows(token, scope):
+            raise HTTPException(403, f"this needs a token with scope {scope}, not {token.scope}")
+        return token
 
 
-Readable = Annotated[ProjectRow, Depends(_allowing(Scope.READ, Scope.WRITE))]
-Writable = Annotated[ProjectRow, Depends(_allowing(Scope.WRITE))]
-Served = Annotated[ProjectRow, Depends(_allowing(Scope.AGENT))]
+def _caller(request: Request, database: Db, bearer: Bearer) -> Caller:
+    if not (bearer or request.cookies.get(COOKIE)):
+        return Caller([])
+    with database.read() as session:
+        if bearer:
+            try:
+                return Caller([access.valid(session, bearer.credentials)], is_script=True)
+            except access.Refused as error:
+                raise unauthorized(str(error)) from None
+        found = tokens.of_cookie(session, request.cookies[COOKIE])
+    # Another site can make a browser send the cookie, but can read neither it nor our pages.
+    csrf = projects.digest(f"csrf {request.cookies[COOKIE]}")
+    proven = secrets.compare_digest(request.headers.get(CSRF_HEADER, "").encode(), csrf.encode())
+    if found and request.method not in ("GET", "HEAD") and not proven:
+        raise HTTPException(403, "the request did not come from a current page; reload it and try again")
+    return Caller(found, csrf)
+
+
+Calling = Annotated[Caller, Depends(_caller)]
+
+
+def _readable(request: Request, caller: Calling, database: Db) -> ProjectRow:
+    name = request.path_params.get("project")
+    if name and not caller.is_script and not caller.token_for(name):
+        # To a stranger, a private project looks just like one that does not exist.
+        with database.read() as session, suppress(NotFound):
+            if (project := existing(session, name)).public:
+                return project
+    return caller.require(name, Scope.READ).project
+
+
+async def _writable(request: Request, caller: Calling) -> ProjectRow:
+    return caller.require(request.path_params.get("project"), Scope.WRITE).project
+
+
+@dataclass(frozen=True)
+class Actor:
+    project: ProjectRow
+    user: str
+
+
+async def _actor(request: Request, caller: Calling) -> Actor:
+    token = caller.require(request.path_params.get("project"), Scope.WRITE)
+    if token.user is None:
+        raise HTTPException(403, "this needs a personal token, from `laptime token create --user NAME`")
+    return Actor(token.project, token.user)
+
+
+async def _agent_token(caller: Calling) -> TokenRow:
+    return caller.require(None, Scope.AGENT)
+
+
+AgentToken = Annotated[TokenRow, Depends(_agent_token)]
+
+
+async def _served(token: AgentToken) -> ProjectRow:
+    return token.project
+
+
+Readable = Annotated[ProjectRow, Depends(_readable)]
+Writable = Annotated[ProjectRow, Depends(_writable)]
+Acting = Annotated[Actor, Depends(_actor)]
+Served = Annotated[ProjectRow, Depends(_served)]

@@ -1,10 +1,10 @@
-"""Tables for projects, their tokens, testbeds and agents."""
+"""Tables for projects, their tokens and sign-ins, testbeds and agents."""
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from tracker.store.columns import Row, now
@@ -24,6 +24,7 @@ class ProjectRow(Row):
     name: Mapped[str] = mapped_column(unique=True)
     repo: Mapped[str | None]
     branch: Mapped[str | None]
+    public: Mapped[bool] = mapped_column(default=False, server_default=false(), doc="Anyone may read it.")
     start: Mapped[int] = mapped_column(default=0, doc="The position of the first commit to measure.")
     tip: Mapped[str | None]
     repo_problem: Mapped[str | None]
@@ -42,9 +43,41 @@ class TokenRow(Row):
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
     scope: Mapped[Scope]
     digest: Mapped[str] = mapped_column(unique=True)
+    user: Mapped[str | None] = mapped_column("user_name", doc="Whose it is, if it is personal.")
+    note: Mapped[str] = mapped_column(default="", server_default="", doc="What it is for.")
     created_at: Mapped[datetime] = mapped_column(default=now)
+    expires_at: Mapped[datetime | None]
+    revoked_at: Mapped[datetime | None]
 
     project: Mapped[ProjectRow] = relationship(lazy="joined", innerjoin=True)
+
+    @property
+    def state(self) -> Literal["valid", "expired", "revoked"]:
+        if self.revoked_at:
+            return "revoked"
+        return "expired" if self.expires_at and self.expires_at <= now() else "valid"
+
+
+class SignInRow(Row):
+    """A browser's cookie stands for one personal token in each project, for as long as that is valid."""
+
+    __tablename__ = "sign_ins"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    token_id: Mapped[int] = mapped_column(ForeignKey("tokens.id"), primary_key=True)
+    expires_at: Mapped[datetime]
+
+
+class LinkRow(Row):
+    """A link that signs someone in, once."""
+
+    __tablename__ = "links"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    project_id: Mapped[int | None] = mapped_column(ForeignKey("projects.id"), doc="Null means every project.")
+    scope: Mapped[Scope]
+    user: Mapped[str] = mapped_column("user_name")
+    expires_at: Mapped[datetime]
 
 
 class TestbedRow(Row):
@@ -64,6 +97,7 @@ class AgentRow(Row):
     id: Mapped[int] = mapped_column(primary_key=True)
     testbed_id: Mapped[int] = mapped_column(ForeignKey("testbeds.id"))
     name: Mapped[str]
+    token_id: Mapped[int | None] = mapped_column(doc="The token that registered it last.")
     seen_at: Mapped[datetime] = mapped_column(default=now)
 
     testbed: Mapped[TestbedRow] = relationship(lazy="joined", innerjoin=True)

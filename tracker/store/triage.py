@@ -1,0 +1,31 @@
+"""Queries for the record of what people did about alerts."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from tracker.store.models import AlertRow
+from tracker.store.models.triage import Action, TriageRow
+
+MAX_SHOWN = 200
+
+# For queries of alerts: the latest action that decided something, or null.
+DECISION = (
+    select(TriageRow.action)
+    .where(TriageRow.alert_id == AlertRow.id, TriageRow.action.not_in([Action.COMMENT, Action.MEASURE]))
+    .order_by(TriageRow.id.desc())
+    .limit(1)
+    .correlate(AlertRow)
+    .scalar_subquery()
+)
+
+
+def decision(session: Session, alert: AlertRow) -> Action | None:
+    return session.scalar(select(DECISION).select_from(AlertRow).where(AlertRow.id == alert.id))
+
+
+def of_alert(session: Session, alert: AlertRow) -> Sequence[TriageRow]:
+    """The latest entries, oldest first."""
+    query = select(TriageRow).filter_by(alert_id=alert.id).order_by(TriageRow.id.desc())
+    return session.scalars(query.limit(MAX_SHOWN)).all()[::-1]
