@@ -1,13 +1,21 @@
 """Verdicts in words, the same in the terminal and on pages. Everything returned is plain text."""
 
+import shlex
 from collections.abc import Iterable, Sequence
 
 from tracker import units
 from tracker.schema.comparisons import Comparison, Outcome, Verdict
 
+# A command names at most this many cases, or failing that benchmarks; past it, it measures them all.
+_MOST_NAMED = 6
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def listed(items: Sequence[str], joint: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def worst_first(outcomes: Iterable[Outcome]) -> list[Outcome]:
@@ -99,3 +107,30 @@ def advice(comparison: Comparison) -> str:
         f"In the undecided series this machine could have detected about {max(detectable):,.1f}%. "
         f"{budget} A quieter machine or a coarser sensitivity would too."
     )
+
+
+def reproduce(comparison: Comparison, outcomes: Sequence[Outcome] = (), options: Sequence[str] = ()) -> str:
+    """The shell command that measures these outcomes again, or with none the whole comparison.
+
+    The comparison needs no results of its own. Of outcomes with different bases, it covers the worst one's.
+    """
+    base = worst_first(outcomes)[0].base if outcomes else comparison.base.commit
+    chosen = [each for each in outcomes if each.base == base]
+    words = ["laptime", "compare", base[:12]]
+    words += [] if comparison.head.uncommitted else [comparison.head.commit[:12]]
+    for names in ({each.case for each in chosen}, {each.benchmark for each in chosen}):
+        if len(names) <= _MOST_NAMED:
+            words += [word for name in sorted(names) for word in ("--only", name)]
+            break
+    hardware = comparison.testbed.hardware
+    sensitivity = min((each.sensitivity for each in chosen or comparison.results), default=None)
+    for flag, value in {
+        "--profile": comparison.profile,
+        "--sensitivity": sensitivity and f"{sensitivity:g}",
+        "--device": hardware.get("backend") == "cuda" and "cuda",
+        "--threads": hardware.get("threads") != "1" and hardware.get("threads"),
+        "--base-variant": comparison.base.variant,
+        "--head-variant": comparison.head.variant,
+    }.items():
+        words += [flag, value] if value else []
+    return shlex.join([*words, *options])

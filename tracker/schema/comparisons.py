@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from tracker.schema.basics import Amount, Environment, Line, Model, Samples, Sha
+from tracker.schema.explanations import Explanation
 from tracker.schema.findings import Finding
 from tracker.schema.results import MAX_RESULTS, Result, Series, Testbed
 
@@ -68,6 +69,7 @@ class Outcome(Series):
     head_samples: Samples = []
     trouble: Trouble | None = None
     advice: Advice | None = None
+    reproduce: str | None = Field(None, description="The command line gives this; a server ignores it.")
 
     def as_result(self, samples: list[float]) -> Result:
         """One side's samples as a result of its run."""
@@ -91,12 +93,14 @@ class Comparison(Model):
     base: Side
     head: Side
     testbed: Testbed
+    profile: Literal["quick", "full"] | None = Field(None, description="The fixed suite's, if that ran.")
     seconds: Amount = Field(description="Measuring time, without builds.")
     results: Annotated[list[Outcome], Field(max_length=MAX_RESULTS)] = Field(description="Metrics that gate.")
     informing: Annotated[list[Outcome], Field(max_length=MAX_RESULTS)] = Field(
         [], description="Metrics that only inform: they raise no alert and set no exit status."
     )
     findings: Annotated[list[Finding], Field(max_length=1000)] = Field([], description="In the head's run.")
+    explanations: Annotated[list[Explanation], Field(max_length=20)] = Field([], description="Of slowdowns.")
     needed_budget: Amount | None = Field(None, description="About how many seconds would decide every case.")
     notes: Annotated[list[Line], Field(max_length=100)] = []
 

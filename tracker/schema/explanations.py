@@ -1,0 +1,80 @@
+"""Where a slowdown's time went, what changed between its sides, and their traces."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Base64Bytes, Field
+
+from tracker.schema.basics import Amount, Line, Model, Name, Sha
+from tracker.schema.results import Case
+
+MAX_PROFILES = 3
+MAX_COSTS = 12
+MAX_FILES = 200
+MAX_VERSIONS = 200
+# Compressed. In base64, all the traces of one answer fill at most half of its 8 MB.
+MAX_TRACE_BYTES = 500_000
+
+Kind = Literal["operator", "kernel", "function", "other"]
+
+
+class Cost(Model):
+    """One row of a profile. Times are in milliseconds, and like calls are for one unit of the latency."""
+
+    name: Line
+    kind: Kind = Field(description="`other` is the time outside all operators, or with no kernel running.")
+    change: Literal["appeared", "grew", "shrank", "vanished"]
+    before: Amount = Field(description="Its own time, without that of what it calls.")
+    after: Amount
+    calls_before: Amount
+    calls_after: Amount
+    share: float = Field(description="Of the added time, in percent; negative where time was saved.")
+    line: Line = Field(
+        "", description="Where the engine calls it, as `path:number`; the base's if it shrank."
+    )
+    code: Line = Field("", description="That line's text.")
+
+
+class Profile(Case):
+    """One slower case, profiled on both sides apart from the timed runs."""
+
+    costs: Annotated[list[Cost], Field(max_length=MAX_COSTS)] = Field(
+        [], description="Most added time first."
+    )
+    note: Line = Field("", description="Why there are no costs, or what they leave unexplained.")
+
+
+class VersionChange(Model):
+    name: Name
+    before: Line | None = Field(description="Null where the side doesn't have it.")
+    after: Line | None
+
+
+class Explanation(Model):
+    """Of the series that are slower than one base. Only a base that was stood in for makes a second one."""
+
+    base: Sha
+    profiles: Annotated[list[Profile], Field(max_length=MAX_PROFILES)] = []
+    files: Annotated[list[Line], Field(max_length=MAX_FILES)] = Field(
+        [], description="Changed files; those that a cost's line is in come first."
+    )
+    file_count: int = Field(0, ge=0, description="Of all changed files, listed or not.")
+    versions: Annotated[list[VersionChange], Field(max_length=MAX_VERSIONS)] = []
+
+
+def _small_gzip(content: bytes) -> bytes:
+    if len(content) > MAX_TRACE_BYTES or not content.startswith(b"\x1f\x8b"):
+        raise ValueError(f"must be a gzip file of at most {MAX_TRACE_BYTES:,} bytes")
+    return content
+
+
+class Trace(Model):
+    """One side of a profile, for Perfetto."""
+
+    case: Annotated[str, Field(pattern=r"^[^\x00]+$", max_length=100_000)]
+    side: Literal["base", "head"]
+    content: Annotated[Base64Bytes, AfterValidator(_small_gzip)] = Field(
+        description="Chrome's trace JSON, gzipped, in base64."
+    )
+
+
+Traces = Annotated[list[Trace], Field(max_length=2 * MAX_PROFILES)]
