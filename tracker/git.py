@@ -83,9 +83,21 @@ def resolve(repo: Path, revision: str) -> str:
 def first_parents(repo: Path, tip: str, after: str | None = None, limit: int = -1) -> list[Commit]:
     """Return the first-parent line from `tip` back to just after `after`, newest first."""
     span = [tip, f"^{after}"] if after else [tip]
-    options = ["--first-parent", f"--max-count={limit}", "--no-commit-header", "--encoding=UTF-8"]
-    shape = "--format=%H%x00%P%x00%an%x00%cI%x00%s"
-    lines = text(repo, "rev-list", *options, shape, "--end-of-options", *span, "--").split("\n")
+    return _listed(repo, span, "--first-parent", f"--max-count={limit}")
+
+
+def between(repo: Path, after: str, tip: str, limit: int) -> list[Commit]:
+    """Return what `tip` contains and `after` does not, merged commits included, children first."""
+    return _listed(repo, [tip, f"^{after}"], "--topo-order", f"--max-count={limit}")
+
+
+def commit(repo: Path, revision: str) -> Commit:
+    return first_parents(repo, resolve(repo, revision), limit=1)[0]
+
+
+def _listed(repo: Path, span: list[str], *options: str) -> list[Commit]:
+    shape = ["--no-commit-header", "--encoding=UTF-8", "--format=%H%x00%P%x00%an%x00%cI%x00%s"]
+    lines = text(repo, "rev-list", *options, *shape, "--end-of-options", *span, "--").split("\n")
     return [
         Commit(sha, tuple(parents.split()), author, datetime.fromisoformat(date), title)
         for sha, parents, author, date, title in (line.split("\0") for line in lines if line)
@@ -94,6 +106,13 @@ def first_parents(repo: Path, tip: str, after: str | None = None, limit: int = -
 
 def is_ancestor(repo: Path, ancestor: str, commit: str) -> bool:
     return not text(repo, "rev-list", "--max-count=1", "--end-of-options", ancestor, f"^{commit}", "--")
+
+
+def merge_base(repo: Path, one: str, other: str) -> str:
+    try:
+        return text(repo, "merge-base", "--end-of-options", one, other)
+    except GitError as error:
+        raise GitError(str(error) or f"{one[:7]} and {other[:7]} share no history") from None
 
 
 def changed_files(repo: Path, base: str, head: str) -> list[str]:
@@ -115,6 +134,14 @@ def mirror(url: str, folder: Path) -> None:
     run(folder, "config", "gc.pruneExpire", "never")
     refs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"]
     run(folder, "fetch", "--quiet", "--prune", "--end-of-options", url, *refs)
+
+
+def fetch_commit(url: str, folder: Path, sha: str) -> None:
+    """Add a commit that no branch or tag holds, such as a pull request's, to a mirror."""
+    try:
+        resolve(folder, sha)
+    except GitError:
+        run(folder, "fetch", "--quiet", "--no-tags", "--end-of-options", url, sha)
 
 
 def default_branch(url: str) -> str:

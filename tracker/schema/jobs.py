@@ -14,6 +14,7 @@ class Registration(Model):
 
     name: Name
     testbed: Testbed
+    pull_requests: bool = Field(True, description="Whether it takes jobs that run a pull request's code.")
 
 
 class Lease(Model):
@@ -25,12 +26,13 @@ class Lease(Model):
     job: int
     key: Name = Field(description="Proves, in heartbeats and the answer, that the lease is this agent's.")
     seconds: float = Field(description="The lease ends this long after the last heartbeat.")
+    kind: Name = Field("landed", description="`pull` runs a pull request's code, which nobody has merged.")
     repo: Line
     base: Sha
     head: Sha
     workload: Sha = Field(description="The commit that laptime.toml and its benchmark files come from.")
     fallbacks: list[Sha] = Field([], description="Tried in order for cases that are wrong or failed at base.")
-    cases: list[str] | None = Field(None, description="Exact names; null means all.")
+    cases: list[str] | None = Field(None, description="Exact names; null means all that run on every commit.")
 
 
 class Heartbeat(Model):

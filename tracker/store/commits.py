@@ -7,9 +7,11 @@ from typing import Any
 from sqlalchemy import Select, func, insert, select, update
 from sqlalchemy.orm import Session
 
+from tracker import git
 from tracker.store.models import CommitRow, Plan
 
 SHORTEST_SHA = 7
+MAX_TITLE = 1000
 
 
 def _of(project_id: int) -> Select[CommitRow]:
@@ -26,6 +28,17 @@ def matching(session: Session, project_id: int, sha: str) -> list[CommitRow]:
     near = session.scalars(_of(project_id).where(CommitRow.sha.between(start, start + "g"))).all()
     exact = [commit for commit in near if commit.sha == sha]
     return exact or [commit for commit in near if commit.sha.startswith(sha) or sha.startswith(commit.sha)]
+
+
+def ensure(session: Session, project_id: int, commit: git.Commit) -> CommitRow:
+    """The row of a commit that git knows, whether or not it is on the branch."""
+    row = next(iter(matching(session, project_id, commit.sha)), None) or CommitRow(project_id=project_id)
+    if row.position is None:
+        row.sha, row.parent, row.date = commit.sha, next(iter(commit.parents), None), commit.date
+        row.title, row.author = commit.title[:MAX_TITLE], commit.author[:MAX_TITLE]
+        session.add(row)
+        session.flush()
+    return row
 
 
 def line(session: Session, project_id: int) -> dict[str, int]:

@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from tracker.schema.comparisons import Comparison, Outcome, Verdict
 from tracker.store import series
-from tracker.store.jobs import LANDED
-from tracker.store.models import CommitRow, ComparisonRow, JobRow, OutcomeRow, SeriesRow
+from tracker.store.jobs import LANDED, SCHEDULED
+from tracker.store.models import AlertRow, CommitRow, ComparisonRow, JobRow, MoveRow, OutcomeRow, SeriesRow
 
 _OWN_FIELDS = (
     *("gates", "verdict", "ratio", "low", "high", "sensitivity", "base", "before", "after"),
@@ -26,11 +26,8 @@ def add_outcomes(session: Session, row: ComparisonRow, outcomes: Sequence[Outcom
         broken = outcome.verdict in _BROKEN and not at_base
         measured = not broken and (outcome.ratio is not None or bool(outcome.head_samples))
         own = outcome.model_dump(include=set(_OWN_FIELDS))
-        rows.append(
-            OutcomeRow(
-                comparison_id=row.id, series=owner, ordinal=ordinal, broken=broken, measured=measured, **own
-            )
-        )
+        own |= {"broken": broken, "measured": measured, "chained": row.job.kind in (LANDED, SCHEDULED)}
+        rows.append(OutcomeRow(comparison_id=row.id, series=owner, ordinal=ordinal, **own))
     session.add_all(rows)
     session.flush()
     return rows
@@ -55,6 +52,13 @@ def of_jobs(session: Session, jobs: Sequence[JobRow]) -> dict[int, ComparisonRow
     return {row.job_id: row for row in session.scalars(query)}
 
 
+def of_alert(session: Session, alert: AlertRow) -> Sequence[ComparisonRow]:
+    """Those that its moves come from: its commit's own, or the probes that confirmed it."""
+    moved = select(MoveRow.comparison_id).filter_by(alert_id=alert.id)
+    query = select(ComparisonRow).where(ComparisonRow.id.in_(moved))
+    return session.scalars(query.order_by(ComparisonRow.id)).all()
+
+
 def _landed(testbed_id: int) -> Select[OutcomeRow, CommitRow]:
     """A testbed's gating outcomes for commits on the branch, each with its commit."""
     return (
@@ -64,7 +68,7 @@ def _landed(testbed_id: int) -> Select[OutcomeRow, CommitRow]:
         .join(ComparisonRow)
         .join(JobRow)
         .join(CommitRow)
-        .where(SeriesRow.testbed_id == testbed_id, JobRow.testbed_id == testbed_id, JobRow.purpose == LANDED)
+        .where(SeriesRow.testbed_id == testbed_id, JobRow.testbed_id == testbed_id, OutcomeRow.chained)
         .where(OutcomeRow.gates, CommitRow.position.is_not(None))
     )
 

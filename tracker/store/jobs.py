@@ -1,8 +1,9 @@
 """Queries for the queue: jobs and their leases."""
 
+import secrets
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import ColumnElement, delete, func, select
+from sqlalchemy import ColumnElement, case, delete, func, select, update
 from sqlalchemy.orm import Session, aliased
 
 from tracker.store.columns import now
@@ -14,6 +15,7 @@ from tracker.store.models import (
     LeaseRow,
     LeaseState,
     Plan,
+    Priority,
     TestbedRow,
 )
 from tracker.store.projects import digest
@@ -23,17 +25,48 @@ LANDED = "landed"
 # The purposes of a job that compares the tip with the anchor, and of one that decides suspects.
 DRIFT = "drift"
 SUSPECT = "suspect"
+# That of a job for a benchmark that does not run on every commit.
+SCHEDULED = "scheduled"
+# These compare any two commits. The probes of a pull request's bisection are of the kind `pull` too.
+PULL = "pull"
+REQUEST = "request"
+PROBE = "probe"
+
+# The jobs that speak for a commit of the branch, and have no use once it has left.
+MEASURES_BRANCH = (JobRow.purpose == LANDED) | JobRow.purpose.startswith(SCHEDULED)
+_FOLLOWS_BRANCH = MEASURES_BRANCH | (JobRow.purpose == DRIFT) | JobRow.purpose.startswith(SUSPECT)
+_ORDER = (JobRow.priority, case((_FOLLOWS_BRANCH, CommitRow.position), else_=0), JobRow.id)
 
 
 def _in_project(project_id: int) -> ColumnElement[bool]:
     return JobRow.testbed_id.in_(select(TestbedRow.id).filter_by(project_id=project_id))
 
 
+def unique(kind: str) -> str:
+    """A purpose that no other job has."""
+    return f"{kind} {secrets.token_hex(8)}"
+
+
+def queue(
+    session: Session,
+    testbed_id: int,
+    purpose: str,
+    base: str,
+    head: CommitRow,
+    cases: Sequence[str] = (),
+    priority: int = Priority.REQUEST,
+) -> JobRow:
+    """Queue a job, or return the one that the head has for this purpose, whose first word is its kind."""
+    identity = {"head": head, "testbed_id": testbed_id, "purpose": purpose}
+    if (job := session.scalar(select(JobRow).filter_by(**identity))) is None:
+        session.add(job := JobRow(**identity, base=base, cases=list(cases), priority=priority))
+        session.flush()
+    return job
+
+
 def queue_commits(session: Session, testbed_id: int, commits: Iterable[CommitRow]) -> None:
     for commit in commits:
-        identity = {"head_id": commit.id, "testbed_id": testbed_id, "purpose": LANDED}
-        if session.scalar(select(JobRow.id).filter_by(**identity)) is None:
-            session.add(JobRow(**identity, base=commit.parent or commit.sha))
+        queue(session, testbed_id, LANDED, commit.parent or commit.sha, commit, priority=Priority.LANDED)
 
 
 def queue_suspect(session: Session, step: ChangeRow) -> JobRow:
@@ -62,12 +95,12 @@ def backlog(session: Session, project_id: int) -> Sequence[CommitRow]:
 def withdraw_dropped(session: Session, project_id: int) -> None:
     """Forget the jobs that wait, or were set aside, for commits that have left the branch."""
     dropped = select(CommitRow.id).filter_by(project_id=project_id, position=None)
-    idle = JobRow.state.in_([JobState.QUEUED, JobState.FAILED])
-    session.execute(delete(JobRow).where(idle, JobRow.head_id.in_(dropped)))
+    idle = JobRow.state.in_([JobState.QUEUED, JobState.FAILED, JobState.CANCELLED])
+    session.execute(delete(JobRow).where(idle, _FOLLOWS_BRANCH, JobRow.head_id.in_(dropped)))
 
 
-def claim(session: Session, testbed_id: int) -> JobRow | None:
-    """Lock the queued job with the oldest head."""
+def claim(session: Session, testbed_id: int, pull_requests: bool) -> JobRow | None:
+    """Lock the most urgent job: on the branch the one with the oldest head, else the first to be queued."""
     query = select(JobRow).filter_by(testbed_id=testbed_id, state=JobState.QUEUED).join(CommitRow)
     # Drift is what the alerts in its range don't explain, so its job waits for theirs.
     other, head = aliased(JobRow), aliased(CommitRow)
@@ -81,8 +114,11 @@ def claim(session: Session, testbed_id: int) -> JobRow | None:
             head.position <= CommitRow.position,
         )
     )
-    query = query.where(CommitRow.position.is_not(None), (JobRow.purpose != DRIFT) | ~earlier.exists())
-    query = query.order_by(CommitRow.position, JobRow.id).limit(1)
+    query = query.where(CommitRow.position.is_not(None) | ~_FOLLOWS_BRANCH)
+    query = query.where((JobRow.purpose != DRIFT) | ~earlier.exists())
+    if not pull_requests:
+        query = query.where(~JobRow.purpose.startswith(PULL))
+    query = query.order_by(*_ORDER).limit(1)
     return session.scalar(query.with_for_update(skip_locked=True, of=JobRow))
 
 
@@ -99,6 +135,10 @@ def is_latest(session: Session, lease: LeaseRow) -> bool:
     return session.scalar(select(func.max(LeaseRow.id)).filter_by(job_id=lease.job_id)) == lease.id
 
 
+def cancel_leases(session: Session, job: JobRow) -> None:
+    session.execute(update(LeaseRow).filter_by(job_id=job.id).values(state=LeaseState.CANCELLED))
+
+
 def overdue(session: Session) -> Sequence[LeaseRow]:
     query = select(LeaseRow).filter_by(state=LeaseState.HELD).where(LeaseRow.expires_at < now())
     return session.scalars(query.join(JobRow).with_for_update(skip_locked=True)).all()
@@ -111,12 +151,12 @@ def counts(session: Session, project_id: int) -> dict[JobState, int]:
 
 def in_state(session: Session, project_id: int, state: JobState, limit: int | None) -> Sequence[JobRow]:
     """Unfinished jobs in the order in which they run; finished ones, latest first."""
-    finished = state in (JobState.DONE, JobState.FAILED)
-    order = JobRow.changed_at.desc() if finished else CommitRow.position.asc()
+    finished = state in (JobState.DONE, JobState.FAILED, JobState.CANCELLED)
+    order = (JobRow.changed_at.desc(), JobRow.id) if finished else _ORDER
     query = select(JobRow).join(CommitRow).where(_in_project(project_id), JobRow.state == state)
-    return session.scalars(query.order_by(order, JobRow.id).limit(limit)).all()
+    return session.scalars(query.order_by(*order).limit(limit)).all()
 
 
 def of_commits(session: Session, commit_ids: Sequence[int]) -> Sequence[JobRow]:
-    query = select(JobRow).where(JobRow.head_id.in_(commit_ids), JobRow.purpose == LANDED)
+    query = select(JobRow).where(JobRow.head_id.in_(commit_ids), MEASURES_BRANCH)
     return session.scalars(query.order_by(JobRow.id)).all()

@@ -8,6 +8,7 @@ from tracker import wording
 from tracker.schema.comparisons import Verdict
 from tracker.store import alerts, comparisons
 from tracker.store.models import AlertKind, AlertRow, CommitRow, MoveRow, OutcomeRow, Standing
+from tracker.workflows import events
 
 
 def _moved(outcome: OutcomeRow) -> bool:
@@ -49,3 +50,4 @@ def raise_for(session: Session, commit: CommitRow, outcomes: Sequence[OutcomeRow
     alert.verdict, alert.sentence = first.verdict, wording.headline(everything)
     alert.ratio, alert.low, alert.high = first.ratio, first.low, first.high
     alert.cases = list(dict.fromkeys(each.case for each in everything if each.verdict is first.verdict))
+    events.alert_changed(session, alert)

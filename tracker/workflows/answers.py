@@ -63,7 +63,7 @@ def _store(session: Session, project: ProjectRow, lease: LeaseRow, comparison: C
         header=comparison.model_dump(mode="json", exclude={"results", "informing"}),
     )
     stored = comparisons.add_outcomes(session, row, outcomes)
-    if results := _results(outcomes):
+    if job.kind not in (jobs.PULL, jobs.REQUEST) and (results := _results(outcomes)):
         run = Run(
             commit=job.head.sha,
             branch=(project.branch or "")[:200],
@@ -79,7 +79,7 @@ def _store(session: Session, project: ProjectRow, lease: LeaseRow, comparison: C
         suspects.decide(session, job, outcomes)
     elif job.kind == jobs.DRIFT:
         drift.judge(session, job, stored)
-    else:
+    elif job.kind in (jobs.LANDED, jobs.SCHEDULED):
         alerts.raise_for(session, job.head, stored)
         if job.head.position is not None:
             fixes.review(session, project.id, job.head.position, stored)

@@ -16,7 +16,6 @@ from tracker.workflows import anchors, fixes
 
 # A force push that reaches back past the project's start must not queue the whole history.
 MAX_REWRITTEN = 100
-MAX_TITLE = 1000
 
 
 def mirror_of(cache: Path, project: ProjectRow) -> Path:
@@ -95,8 +94,8 @@ def extend(session: Session, project: ProjectRow, new: list[git.Commit], start: 
             "parent": commit.parents[0] if commit.parents else None,
             "position": position,
             "plan": Plan.WAITING if position >= project.start else Plan.HISTORY,
-            "title": commit.title[:MAX_TITLE],
-            "author": commit.author[:MAX_TITLE],
+            "title": commit.title[: commits.MAX_TITLE],
+            "author": commit.author[: commits.MAX_TITLE],
             "date": commit.date,
         }
         near = strays.get(commit.sha[: commits.SHORTEST_SHA], [])

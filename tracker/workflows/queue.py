@@ -2,14 +2,16 @@
 
 import secrets
 from datetime import timedelta
+from typing import cast
 
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, object_session
 
 from tracker.schema.jobs import Heartbeat, Lease, Registration
 from tracker.store import jobs, projects
 from tracker.store.columns import now
 from tracker.store.database import Database
 from tracker.store.models import AgentRow, JobRow, JobState, LeaseRow, LeaseState, ProjectRow
+from tracker.workflows import events
 from tracker.workflows.errors import Conflict, NotFound
 from tracker.workflows.fallbacks import fallbacks
 
@@ -43,10 +45,10 @@ def lease(database: Database, project_id: int, agent_id: int, seconds: float) ->
         # Without the repository or a valid laptime.toml, every job would only use up its tries.
         if project.repo_problem or project.config_problem or not (project.repo and project.tip):
             return None
-        if (job := jobs.claim(session, agent.testbed_id)) is None:
+        if (job := jobs.claim(session, agent.testbed_id, True)) is None:
             return None
-        enter(job, JobState.RUNNING)
         job.tries += 1
+        enter(job, JobState.RUNNING)
         key = secrets.token_urlsafe(24)
         ends = now() + timedelta(seconds=seconds)
         session.add(
@@ -56,6 +58,7 @@ def lease(database: Database, project_id: int, agent_id: int, seconds: float) ->
             job=job.id,
             key=key,
             seconds=seconds,
+            kind=job.kind,
             repo=project.repo,
             base=job.base,
             head=job.head.sha,
@@ -70,6 +73,8 @@ def find_lease(session: Session, project_id: int, job_id: int, key: str) -> Leas
     # A job that does not exist may have been withdrawn after a force push; to its agent that is the same.
     if job is None or (found := jobs.lease_with_key(session, job, key)) is None:
         raise Conflict(f"this key holds no lease of job {job_id}")
+    if found.state is LeaseState.CANCELLED:
+        raise Conflict(f"job {job_id} was cancelled")
     return found
 
 
@@ -85,6 +90,25 @@ def heartbeat(database: Database, project_id: int, job_id: int, beat: Heartbeat,
 
 def enter(job: JobRow, state: JobState) -> None:
     job.state, job.changed_at, job.progress = state, now(), ""
+    events.job_changed(_session_of(job), job)
+
+
+def _session_of(job: JobRow) -> Session:
+    return cast(Session, object_session(job))
+
+
+def cancel(job: JobRow) -> None:
+    """Its agent stops at the next heartbeat. A job that is done stays so."""
+    if job.state not in (JobState.DONE, JobState.CANCELLED):
+        jobs.cancel_leases(_session_of(job), job)
+        enter(job, JobState.CANCELLED)
+
+
+def retry_job(job: JobRow) -> None:
+    if job.state not in (JobState.FAILED, JobState.CANCELLED):
+        raise Conflict(f"job {job.id} is {job.state}; only a failed or cancelled job can be retried")
+    job.tries = 0
+    enter(job, JobState.QUEUED)
 
 
 def give_back(job: JobRow, log: str) -> None:
@@ -104,6 +128,5 @@ def retry(session: Session, project: ProjectRow) -> int:
     """Queue the jobs that were set aside again, and return how many."""
     aside = jobs.in_state(session, project.id, JobState.FAILED, None)
     for job in aside:
-        job.tries = 0
-        enter(job, JobState.QUEUED)
+        retry_job(job)
     return len(aside)

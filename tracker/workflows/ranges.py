@@ -8,6 +8,7 @@ from tracker import wording
 from tracker.schema.comparisons import Outcome, Verdict
 from tracker.store import changes, commits, series
 from tracker.store.models import AlertKind, AlertRow, ChangeRow, Standing
+from tracker.workflows import events
 from tracker.workflows.restoring import Change, fate
 
 # In percent. Uploaded runs state none, so this is the default for a CPU.
@@ -37,6 +38,7 @@ def summarise(session: Session, alert: AlertRow | None) -> None:
     if not everything:
         alert.standing, alert.note = Standing.WITHDRAWN, "Its series have moved to another alert."
         return
+    known = (alert.standing, alert.first, alert.last)
     rows = live(everything) or everything
     rows = [row for row in rows if row.worse == rows[0].worse]
     fixers = [row.fixed_by for row in rows if row.fixed_by]
@@ -59,6 +61,8 @@ def summarise(session: Session, alert: AlertRow | None) -> None:
         alert.first = commits.first_from(session, alert.project_id, span.start)
         alert.last = commits.first_from(session, alert.project_id, span.stop - 1)
         alert.commit = inside[0] if inside else alert.last or lead.commit
+    if known != (alert.standing, alert.first, alert.last):
+        events.alert_changed(session, alert)
 
 
 def follow(session: Session, series_id: int) -> None:

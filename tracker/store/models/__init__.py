@@ -4,7 +4,7 @@ from tracker.store.models import aliases, bisections, forges, traces, triage  # 
 from tracker.store.models.changes import ChangeRow, CheckRow
 from tracker.store.models.history import CommitRow, Plan, ResultRow, RunRow, SeriesRow
 from tracker.store.models.projects import AgentRow, ProjectRow, Scope, TestbedRow, TokenRow
-from tracker.store.models.queue import JobRow, JobState, LeaseRow, LeaseState
+from tracker.store.models.queue import JobRow, JobState, LeaseRow, LeaseState, Priority
 from tracker.store.models.verdicts import AlertKind, AlertRow, ComparisonRow, MoveRow, OutcomeRow, Standing
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "MoveRow",
     "OutcomeRow",
     "Plan",
+    "Priority",
     "ProjectRow",
     "ResultRow",
     "RunRow",

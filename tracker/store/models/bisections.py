@@ -1,1 +1,33 @@
-"""Tables for bisections."""
+"""Tables for bisections. A search's state is a function of its range and its probes' comparisons."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from tracker.schema.bisections import State
+from tracker.store.columns import Row, now
+from tracker.store.models.projects import TestbedRow
+from tracker.store.models.verdicts import AlertRow
+
+
+class BisectionRow(Row):
+    __tablename__ = "bisections"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    testbed_id: Mapped[int] = mapped_column(ForeignKey("testbeds.id"), index=True)
+    alert_id: Mapped[int | None] = mapped_column(ForeignKey("alerts.id"), index=True)
+    good: Mapped[str]
+    bad: Mapped[str]
+    cases: Mapped[list[str]] = mapped_column(doc="Empty means all.")
+    pull: Mapped[bool] = mapped_column(doc="It runs a pull request's code.")
+    started_by: Mapped[str] = mapped_column(doc="Empty if it started by itself.")
+    state: Mapped[State] = mapped_column(default=State.RUNNING)
+    sentence: Mapped[str] = mapped_column(default="")
+    commits: Mapped[dict[str, Any]] = mapped_column(deferred=True, doc="Parents, title and author, by name.")
+    report: Mapped[dict[str, Any]] = mapped_column(deferred=True, default=dict, doc="As of the last probe.")
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+    testbed: Mapped[TestbedRow] = relationship(lazy="joined", innerjoin=True)
+    alert: Mapped[AlertRow | None] = relationship()

@@ -22,6 +22,8 @@ class ChangeRow(Row):
     base_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
     commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), doc="Where it first shows.")
     last_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
+    narrowed_first_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"), doc="By a bisection.")
+    narrowed_last_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id"))
     before: Mapped[float | None]
     after: Mapped[float | None]
     ratio: Mapped[float | None]
@@ -42,6 +44,8 @@ class ChangeRow(Row):
     base: Mapped[CommitRow] = relationship(foreign_keys=[base_id], lazy="joined", innerjoin=True)
     commit: Mapped[CommitRow] = relationship(foreign_keys=[commit_id], lazy="joined", innerjoin=True)
     last: Mapped[CommitRow] = relationship(foreign_keys=[last_id], lazy="joined", innerjoin=True)
+    narrowed_first: Mapped[CommitRow | None] = relationship(foreign_keys=[narrowed_first_id], lazy="joined")
+    narrowed_last: Mapped[CommitRow | None] = relationship(foreign_keys=[narrowed_last_id], lazy="joined")
     fixed_by: Mapped[CommitRow | None] = relationship(foreign_keys=[fixed_by_id], lazy="joined")
     alert: Mapped[AlertRow | None] = relationship()
     job: Mapped[JobRow | None] = relationship()
@@ -49,6 +53,8 @@ class ChangeRow(Row):
     @property
     def span(self) -> range:
         """The positions of the suspect commits."""
+        if self.narrowed_first and self.narrowed_last and self.narrowed_last.position is not None:
+            return range(self.narrowed_first.position or 0, self.narrowed_last.position + 1)
         return range((self.base.position or 0) + 1, (self.last.position or 0) + 1)
 
 

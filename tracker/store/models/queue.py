@@ -1,7 +1,7 @@
 """Tables for jobs and their leases."""
 
 from datetime import datetime
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
@@ -16,12 +16,22 @@ class JobState(StrEnum):
     RUNNING = "running"
     DONE = "done"
     FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class Priority(IntEnum):
+    """Lower runs first."""
+
+    PULL = 10
+    REQUEST = 20  # And a bisection's probes.
+    LANDED = 30
 
 
 class LeaseState(StrEnum):
     HELD = "held"
     ANSWERED = "answered"
     EXPIRED = "expired"
+    CANCELLED = "cancelled"
 
 
 class JobRow(Row):
@@ -40,6 +50,7 @@ class JobRow(Row):
     head_id: Mapped[int] = mapped_column(ForeignKey("commits.id"))
     cases: Mapped[list[str]] = mapped_column(default=list, doc="Empty means all.")
     state: Mapped[JobState] = mapped_column(default=JobState.QUEUED)
+    priority: Mapped[int] = mapped_column(default=Priority.LANDED)
     tries: Mapped[int] = mapped_column(default=0)
     progress: Mapped[str] = mapped_column(default="")
     log: Mapped[str] = mapped_column(default="", doc="Why the latest try gave no comparison.")

@@ -37,6 +37,7 @@ class OutcomeRow(Row):
     verdict: Mapped[Verdict]
     measured: Mapped[bool] = mapped_column(doc="The head ran and its output was right.")
     broken: Mapped[bool] = mapped_column(doc="The head was wrong or failed.")
+    chained: Mapped[bool] = mapped_column(doc="It is one of the changes that add up to the branch's level.")
     ratio: Mapped[float | None]
     low: Mapped[float | None]
     high: Mapped[float | None]
@@ -55,6 +56,7 @@ class OutcomeRow(Row):
 
 class AlertKind(StrEnum):
     COMMIT = "commit"  # From a commit's comparison with its parent.
+    RANGE = "range"  # From a comparison across commits that were not measured.
     STEP = "step"  # From uploaded histories.
     DRIFT = "drift"  # From the tip's comparison with the anchor.
 
