@@ -20,13 +20,15 @@ def command() -> None:
 @click.option("--repo", metavar="URL", help="A git URL or a local path. Without it, runs are only uploaded.")
 @click.option("--branch", help="The branch to follow. By default the remote's own default.")
 @click.option("--from", "start", metavar="COMMIT", help="The first commit to measure. By default the tip.")
+@click.option("--public", is_flag=True, help="Let anyone who reaches the server read it.")
 @database_option
 def create(
-    name: str, repo: str | None, branch: str | None, start: str | None, database_url: str | None
+    name: str, repo: str | None, branch: str | None, start: str | None, public: bool, database_url: str | None
 ) -> None:
     """Create a project that follows a branch."""
     settings = Settings.load(database_url=database_url)
-    project = projects.create(Database(settings.database_url), settings.cache_dir, name, repo, branch, start)
+    database = Database(settings.database_url)
+    project = projects.create(database, settings.cache_dir, name, repo, branch, start, public)
     follows = (
         f", following {project.branch} of {git.without_credentials(project.repo)}" if project.repo else ""
     )
@@ -34,6 +36,19 @@ def create(
     if project.config_problem:
         click.echo(f"Nothing is measured until this is put right: {project.config_problem}", err=True)
     click.echo(f"Next: laptime token create --project {name} --scope {'agent' if repo else 'write'}")
+
+
+@command.command("set")
+@click.argument("name")
+@click.option("--public/--private", default=None, help="Whether anyone who reaches the server may read it.")
+@database_option
+def set_(name: str, public: bool | None, database_url: str | None) -> None:
+    """Change who may read a project; without a flag, say who may."""
+    with Database(Settings.load(database_url=database_url).database_url).write() as session:
+        project = projects.existing(session, name)
+        project.public = project.public if public is None else public
+    who = "public: anyone can read it" if project.public else "private: reading it takes a token"
+    click.echo(f"The project {name} is {who}.")
 
 
 @command.command("list")

@@ -1,7 +1,10 @@
 """`laptime serve`."""
 
+import getpass
+import ipaddress
 import os
 import socket
+import sys
 
 import click
 
@@ -12,6 +15,13 @@ database_option = click.option(
     metavar="URL",
     help="Or LAPTIME_DATABASE_URL. By default a SQLite file in your data folder.",
 )
+
+
+def own_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "local"
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -27,9 +37,7 @@ def _listen(host: str, port: int) -> socket.socket:
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one."
 )
-@click.option(
-    "--host", default="127.0.0.1", show_default=True, help="Pages need no token: open it with care."
-)
+@click.option("--host", default="127.0.0.1", show_default=True, help="Beyond loopback, put TLS in front.")
 @click.option(
     "--poll",
     type=click.FloatRange(0, 86_400, min_open=True),
@@ -44,13 +52,24 @@ def command(port: int, host: str, poll: float | None, database_url: str | None) 
 
         from tracker.settings import Settings
         from tracker.store.database import Database
+        from tracker.store.models import Scope
+        from tracker.workflows import access
         from web.app import create_app
 
         settings = Settings.load(database_url=database_url, poll_seconds=poll)
-        app = create_app(Database(settings.database_url), settings)
+        database = Database(settings.database_url)
+        app = create_app(database, settings)
         # asyncio only turns off Nagle's algorithm for sockets that it made; with it on, a reply takes 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address = f"[{host}]" if ":" in host else host
-        click.echo(f"Laptime is serving on http://{address}:{listener.getsockname()[1]}", err=True)
+        url = f"http://{address}:{listener.getsockname()[1]}"
+        click.echo(f"Laptime is serving on {url}", err=True)
+        # The link is a secret, so it goes to a person's terminal and never to a log.
+        if sys.stderr.isatty() and ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
+            with database.write() as session:
+                link = access.link(session, url, None, Scope.WRITE, own_name())
+            click.echo(f"Open this link to sign in; it works once: {link}", err=True)
+        else:
+            click.echo("To sign in, open the link that `laptime token link` prints.", err=True)
         config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=10)
         uvicorn.Server(config).run([listener])

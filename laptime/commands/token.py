@@ -1,24 +1,115 @@
 """`laptime token`."""
 
+import json
+import re
+from datetime import timedelta
+
 import click
 
-from laptime.commands.serve import database_option
+from laptime.commands.serve import database_option, own_name
+from tracker.errors import InputError
 from tracker.settings import Settings
+from tracker.store import tokens
+from tracker.store.columns import now
 from tracker.store.database import Database
-from tracker.store.models import Scope
-from tracker.workflows import projects
+from tracker.store.models import Scope, TokenRow
+from tracker.workflows import access, projects
+
+_SPANS = {"m": timedelta(minutes=1), "h": timedelta(hours=1), "d": timedelta(days=1)}
+
+
+def _open(database_url: str | None) -> Database:
+    return Database(Settings.load(database_url=database_url).database_url)
+
+
+def _lifetime(text: str) -> timedelta:
+    if not (found := re.fullmatch(r"([1-9][0-9]{0,4}) ?([mhd])", text.strip().lower())):
+        raise InputError(f"--expires: write minutes, hours or days, like 30m, 12h or 90d, not {text!r}")
+    return int(found[1]) * _SPANS[found[2]]
 
 
 @click.group()
 def command() -> None:
-    """Create access tokens."""
+    """Create, list and revoke tokens, and print sign-in links."""
 
 
 @command.command()
 @click.option("--project", required=True, metavar="NAME")
 @click.option("--scope", required=True, type=click.Choice([scope.value for scope in Scope]))
+@click.option("--user", metavar="NAME", help="Makes it personal: it can sign in, and acts under this name.")
+@click.option("--note", default="", metavar="TEXT", help="What it is for, shown in the list.")
+@click.option(
+    "--expires", metavar="SPAN", help="Such as 12h or 90d. By default it lasts until it is revoked."
+)
 @database_option
-def create(project: str, scope: str, database_url: str | None) -> None:
+def create(
+    project: str, scope: str, user: str | None, note: str, expires: str | None, database_url: str | None
+) -> None:
     """Print a new token. Only its hash is stored, so it can't be shown again."""
-    database = Database(Settings.load(database_url=database_url).database_url)
-    click.echo(projects.create_token(database, project, Scope(scope)))
+    lifetime = None if expires is None else _lifetime(expires)
+    click.echo(projects.create_token(_open(database_url), project, Scope(scope), user, note, lifetime))
+
+
+@command.command()
+@click.option("--project", metavar="NAME", help="By default, every project.")
+@click.option("--user", metavar="NAME", default=own_name, help="By default, your login name.")
+@click.option("--scope", type=click.Choice(["read", "write"]), default="write", show_default=True)
+@click.option(
+    "--server",
+    metavar="URL",
+    envvar="LAPTIME_SERVER",
+    default="http://127.0.0.1:8000",
+    show_default=True,
+    help="The dashboard's address. Or LAPTIME_SERVER.",
+)
+@database_option
+def link(project: str | None, user: str, scope: str, server: str, database_url: str | None) -> None:
+    """Print a link that signs its first visitor in. It lasts a day."""
+    if not re.fullmatch(r"https?://[^\s/@?#]+/?", server.strip()):
+        raise InputError("--server must be an address such as https://laptime.example.com, with no path")
+    with _open(database_url).write() as session:
+        found = None if project is None else projects.existing(session, project)
+        address = access.link(session, server.strip(), found, Scope(scope), user)
+    click.echo(address)
+
+
+def _described(token: TokenRow) -> dict[str, int | str | None]:
+    return {
+        "id": token.id,
+        "project": token.project.name,
+        "scope": token.scope,
+        "state": token.state,
+        "user": token.user,
+        "created_at": token.created_at.isoformat(timespec="seconds"),
+        "expires_at": token.expires_at and token.expires_at.isoformat(timespec="seconds"),
+        "note": token.note,
+    }
+
+
+@command.command("list")
+@click.option("--project", metavar="NAME", help="By default, every project.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@database_option
+def list_(project: str | None, as_json: bool, database_url: str | None) -> None:
+    """Print each token's id, project, scope, state, user, start, end and note, separated by tabs."""
+    with _open(database_url).read() as session:
+        project_id = None if project is None else projects.existing(session, project).id
+        found = [_described(token) for token in tokens.listed(session, project_id)]
+    if as_json:
+        click.echo(json.dumps({"tokens": found}, indent=2))
+    elif found:
+        click.echo("\n".join("\t".join(str(value or "-") for value in token.values()) for token in found))
+    else:
+        click.echo("There are no tokens yet. Add one with `laptime token create`.", err=True)
+
+
+@command.command()
+@click.argument("token_id", metavar="ID", type=click.IntRange(1, 2**31 - 1))
+@database_option
+def revoke(token_id: int, database_url: str | None) -> None:
+    """End a token now, and sign out the browsers that used it. `laptime token list` shows the ids."""
+    with _open(database_url).write() as session:
+        if (token := session.get(TokenRow, token_id)) is None:
+            raise InputError(f"there is no token {token_id}; `laptime token list` shows those that exist")
+        token.revoked_at = token.revoked_at or now()
+    click.echo(f"Revoked token {token_id}, with scope {token.scope} in {token.project.name}.")

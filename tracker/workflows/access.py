@@ -84,7 +84,7 @@ def valid(session: Session, secret: str) -> TokenRow:
 
 
 def sign_in(session: Session, secret: str, old_cookie: str | None) -> tuple[str, list[TokenRow]]:
-    """Trade a personal token, or a link's code, for a cookie. It is always a new one, so none can be planted."""
+    """Trade a personal token, or a link's code, for a cookie: always a new one, so none can be planted."""
     granted = _redeem(session, secret) if secret.startswith("ltl_") else [valid(session, secret)]
     if granted[0].user is None:
         raise Refused("this token is not personal; create one with `laptime token create --user NAME`")
