@@ -6,6 +6,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from tracker.schema.basics import Line, Model, Name, Sha
 from tracker.schema.comparisons import Comparison, Log
+from tracker.schema.explanations import Traces
 from tracker.schema.results import Testbed
 
 
@@ -33,6 +34,7 @@ class Lease(Model):
     workload: Sha = Field(description="The commit that laptime.toml and its benchmark files come from.")
     fallbacks: list[Sha] = Field([], description="Tried in order for cases that are wrong or failed at base.")
     cases: list[str] | None = Field(None, description="Exact names; null means all that run on every commit.")
+    explain: bool = Field(True, description="Whether to profile what turns out slower.")
 
 
 class Heartbeat(Model):
@@ -45,6 +47,7 @@ class Answer(Model):
 
     key: Name
     comparison: Comparison | None = None
+    traces: Traces = []
     error: Annotated[Log, Field(min_length=1)] | None = None
 
     @model_validator(mode="after")

@@ -7,7 +7,7 @@ from tracker.errors import InputError
 from tracker.schema.comparisons import Comparison, Outcome, Verdict
 from tracker.schema.jobs import Answer
 from tracker.schema.results import MAX_RESULTS, Result, Run, Series
-from tracker.store import comparisons, jobs, projects, runs
+from tracker.store import comparisons, jobs, projects, runs, traces
 from tracker.store.columns import now
 from tracker.store.database import Database
 from tracker.store.models import ComparisonRow, JobState, LeaseRow, LeaseState, ProjectRow
@@ -27,7 +27,7 @@ def receive(database: Database, project_id: int, job_id: int, answer: Answer) ->
         lease.agent.seen_at = now()
         lease.state, error = LeaseState.ANSWERED, answer.error or ""
         if answer.comparison:
-            _store(session, project, lease, answer.comparison)
+            traces.add(session, _store(session, project, lease, answer.comparison), answer.traces)
         elif lease.job.kind == jobs.SUSPECT and error.startswith(suspects.NO_SUCH_CASES):
             lease.job.log = error
             queue.enter(lease.job, JobState.DONE)
@@ -51,7 +51,7 @@ def _check(lease: LeaseRow, comparison: Comparison) -> None:
         raise InputError(f"comparison: more than {MAX_RESULTS:,} outcomes")
 
 
-def _store(session: Session, project: ProjectRow, lease: LeaseRow, comparison: Comparison) -> None:
+def _store(session: Session, project: ProjectRow, lease: LeaseRow, comparison: Comparison) -> ComparisonRow:
     _check(lease, comparison)
     job = lease.job
     outcomes = [each.model_copy(update={"gates": True}) for each in comparison.results]
@@ -83,6 +83,7 @@ def _store(session: Session, project: ProjectRow, lease: LeaseRow, comparison: C
         alerts.raise_for(session, job.head, stored)
         if job.head.position is not None:
             fixes.review(session, project.id, job.head.position, stored)
+    return row
 
 
 def _results(outcomes: list[Outcome]) -> list[Result]:

@@ -65,6 +65,7 @@ def lease(database: Database, project_id: int, agent_id: int, seconds: float) ->
             workload=project.tip,
             fallbacks=fallbacks(session, job) if job.kind == jobs.LANDED else [],
             cases=job.cases or None,
+            explain=job.kind != jobs.DRIFT,
         )
 
 
