@@ -108,11 +108,14 @@ def is_ancestor(repo: Path, ancestor: str, commit: str) -> bool:
     return not text(repo, "rev-list", "--max-count=1", "--end-of-options", ancestor, f"^{commit}", "--")
 
 
-def merge_base(repo: Path, one: str, other: str) -> str:
+def merge_base(repo: Path, one: str, other: str) -> str | None:
+    """None if the two have no common ancestor, as far as a shallow clone can tell."""
     try:
         return text(repo, "merge-base", "--end-of-options", one, other)
     except GitError as error:
-        raise GitError(str(error) or f"{one[:7]} and {other[:7]} share no history") from None
+        if str(error):
+            raise
+        return None
 
 
 def changed_files(repo: Path, base: str, head: str) -> list[str]:
@@ -141,7 +144,7 @@ def fetch_commit(url: str, folder: Path, sha: str) -> None:
     try:
         resolve(folder, sha)
     except GitError:
-        run(folder, "fetch", "--quiet", "--no-tags", "--end-of-options", url, sha)
+        run(folder, "fetch", "--quiet", "--no-tags", "--end-of-options", url, f"+{sha}:refs/laptime/{sha}")
 
 
 def default_branch(url: str) -> str:

@@ -56,10 +56,10 @@ def result(case, value, **params):
 
 
 class Agent:
-    def __init__(self, service, testbed="cpu", name="one"):
+    def __init__(self, service, testbed="cpu", name="one", **terms):
         self.service, self.testbed = service, testbed
         registration = {"name": name, "testbed": {"name": testbed, "hardware": {"threads": "2"}}}
-        self.id = self.call("POST", "/agents", registration).json()["id"]
+        self.id = self.call("POST", "/agents", registration | terms).json()["id"]
 
     def call(self, method, path, body=None):
         return self.service.api(method, path, "agent", json=body)
@@ -110,16 +110,21 @@ class Service:
             database_url=f"sqlite:///{folder / 'laptime.db'}", cache_dir=folder / "cache"
         )
         self.database = Database(self.settings.database_url)
-        self.client = TestClient(create_app(self.database, self.settings))
+        self.client = TestClient(create_app(self.database, self.settings), base_url="http://127.0.0.1")
         self.tokens = {}
 
     def create(self, name="engine", start=None, follow=True):
         url = str(self.repo.path) if follow else None
         projects.create(self.database, self.settings.cache_dir, name, url, start=start)
-        self.tokens = {scope.value: projects.create_token(self.database, name, scope) for scope in Scope}
+        self.tokens = {
+            scope.value: projects.create_token(
+                self.database, name, scope, None if scope is Scope.AGENT else "Test"
+            )
+            for scope in Scope
+        }
 
-    def agent(self, testbed="cpu", name="one"):
-        return Agent(self, testbed, name)
+    def agent(self, testbed="cpu", name="one", **terms):
+        return Agent(self, testbed, name, **terms)
 
     def started(self):
         """Create the project, and return an agent that has measured the tip."""
@@ -153,7 +158,8 @@ class Service:
         return self.api("GET", "/projects/engine/jobs").json()
 
     def page(self, path=""):
-        return self.client.get(f"/projects/engine{path}").raise_for_status().text
+        headers = {"Authorization": f"Bearer {self.tokens['read']}"}
+        return self.client.get(f"/projects/engine{path}", headers=headers).raise_for_status().text
 
     @property
     def environment(self):

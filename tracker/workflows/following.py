@@ -13,13 +13,10 @@ from tracker.store.columns import now
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, Plan, ProjectRow
 from tracker.workflows import anchors, fixes
+from tracker.workflows.revisions import mirror_of as mirror_of
 
 # A force push that reaches back past the project's start must not queue the whole history.
 MAX_REWRITTEN = 100
-
-
-def mirror_of(cache: Path, project: ProjectRow) -> Path:
-    return cache / "server" / f"{project.name}-{projects.digest(project.repo or '')[:12]}.git"
 
 
 def fetch(project: ProjectRow, mirror: Path) -> str:

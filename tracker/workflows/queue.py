@@ -10,7 +10,7 @@ from tracker.schema.jobs import Heartbeat, Lease, Registration
 from tracker.store import jobs, projects
 from tracker.store.columns import now
 from tracker.store.database import Database
-from tracker.store.models import AgentRow, JobRow, JobState, LeaseRow, LeaseState, ProjectRow
+from tracker.store.models import AgentRow, JobRow, JobState, LeaseRow, LeaseState, ProjectRow, TokenRow
 from tracker.workflows import events
 from tracker.workflows.errors import Conflict, NotFound
 from tracker.workflows.fallbacks import fallbacks
@@ -18,7 +18,8 @@ from tracker.workflows.fallbacks import fallbacks
 MAX_TRIES = 3
 
 
-def register(database: Database, project_id: int, registration: Registration) -> int:
+def register(database: Database, token: TokenRow, registration: Registration) -> int:
+    project_id = token.project_id
     with database.write() as session:
         project = projects.locked(session, project_id)
         if not project.repo:
@@ -29,31 +30,30 @@ def register(database: Database, project_id: int, registration: Registration) ->
         if not peers:
             jobs.queue_commits(session, testbed.id, jobs.backlog(session, project_id))
         agent = peers.get(registration.name) or AgentRow(testbed=testbed, name=registration.name)
-        agent.seen_at = now()
+        agent.seen_at, agent.token_id, agent.pull_requests = now(), token.id, registration.pull_requests
         session.add(agent)
         session.flush()
         return agent.id
 
 
-def lease(database: Database, project_id: int, agent_id: int, seconds: float) -> Lease | None:
+def lease(database: Database, token: TokenRow, agent_id: int, seconds: float) -> Lease | None:
     with database.write() as session:
-        agent = projects.agent(session, project_id, agent_id)
-        if agent is None:
+        agent = projects.agent(session, token.project_id, agent_id)
+        if agent is None or agent.token_id != token.id:
             raise NotFound(f"there is no agent {agent_id} in this project; register first")
         agent.seen_at = now()
-        project = session.get_one(ProjectRow, project_id)
+        project = session.get_one(ProjectRow, token.project_id)
         # Without the repository or a valid laptime.toml, every job would only use up its tries.
         if project.repo_problem or project.config_problem or not (project.repo and project.tip):
             return None
-        if (job := jobs.claim(session, agent.testbed_id, True)) is None:
+        if (job := jobs.claim(session, agent.testbed_id, agent.pull_requests)) is None:
             return None
         job.tries += 1
         enter(job, JobState.RUNNING)
         key = secrets.token_urlsafe(24)
-        ends = now() + timedelta(seconds=seconds)
-        session.add(
-            LeaseRow(job=job, agent=agent, digest=projects.digest(key), workload=project.tip, expires_at=ends)
-        )
+        held = LeaseRow(job=job, agent=agent, token_id=token.id, digest=projects.digest(key))
+        held.workload, held.expires_at = project.tip, now() + timedelta(seconds=seconds)
+        session.add(held)
         return Lease(
             job=job.id,
             key=key,
@@ -69,19 +69,20 @@ def lease(database: Database, project_id: int, agent_id: int, seconds: float) ->
         )
 
 
-def find_lease(session: Session, project_id: int, job_id: int, key: str) -> LeaseRow:
-    job = jobs.locked(session, project_id, job_id)
+def find_lease(session: Session, token: TokenRow, job_id: int, key: str) -> LeaseRow:
+    job = jobs.locked(session, token.project_id, job_id)
     # A job that does not exist may have been withdrawn after a force push; to its agent that is the same.
-    if job is None or (found := jobs.lease_with_key(session, job, key)) is None:
+    found = jobs.lease_with_key(session, job, key) if job else None
+    if found is None or found.token_id != token.id:
         raise Conflict(f"this key holds no lease of job {job_id}")
     if found.state is LeaseState.CANCELLED:
         raise Conflict(f"job {job_id} was cancelled")
     return found
 
 
-def heartbeat(database: Database, project_id: int, job_id: int, beat: Heartbeat, seconds: float) -> None:
+def heartbeat(database: Database, token: TokenRow, job_id: int, beat: Heartbeat, seconds: float) -> None:
     with database.write() as session:
-        held = find_lease(session, project_id, job_id, beat.key)
+        held = find_lease(session, token, job_id, beat.key)
         if held.state is not LeaseState.HELD:
             raise Conflict(f"the lease of job {job_id} has ended")
         held.expires_at = now() + timedelta(seconds=seconds)

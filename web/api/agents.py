@@ -4,27 +4,27 @@ from fastapi import APIRouter, Response
 
 from tracker.schema.jobs import Answer, Heartbeat, Lease, Registration
 from tracker.workflows import answers, queue
-from web.api.access import Served
+from web.api.access import AgentToken
 from web.context import Configured, Db, Id
 
 router = APIRouter(tags=["agents"])
 
 
 @router.post("/agents")
-def register(registration: Registration, owner: Served, database: Db) -> dict[str, int]:
-    return {"id": queue.register(database, owner.id, registration)}
+def register(registration: Registration, token: AgentToken, database: Db) -> dict[str, int]:
+    return {"id": queue.register(database, token, registration)}
 
 
 @router.post("/agents/{id}/lease", response_model=Lease, responses={204: {"description": "No job waits."}})
-def lease(id: Id, owner: Served, database: Db, settings: Configured) -> Lease | Response:
-    return queue.lease(database, owner.id, id, settings.lease_seconds) or Response(status_code=204)
+def lease(id: Id, token: AgentToken, database: Db, settings: Configured) -> Lease | Response:
+    return queue.lease(database, token, id, settings.lease_seconds) or Response(status_code=204)
 
 
 @router.post("/jobs/{id}/heartbeat", status_code=204)
-def heartbeat(id: Id, beat: Heartbeat, owner: Served, database: Db, settings: Configured) -> None:
-    queue.heartbeat(database, owner.id, id, beat, settings.lease_seconds)
+def heartbeat(id: Id, beat: Heartbeat, token: AgentToken, database: Db, settings: Configured) -> None:
+    queue.heartbeat(database, token, id, beat, settings.lease_seconds)
 
 
 @router.put("/jobs/{id}/answer", status_code=204)
-def answer(id: Id, answer: Answer, owner: Served, database: Db) -> None:
-    answers.receive(database, owner.id, id, answer)
+def answer(id: Id, answer: Answer, token: AgentToken, database: Db) -> None:
+    answers.receive(database, token, id, answer)

@@ -26,6 +26,7 @@ class ProjectRow(Row):
     branch: Mapped[str | None]
     public: Mapped[bool] = mapped_column(default=False, server_default=false(), doc="Anyone may read it.")
     start: Mapped[int] = mapped_column(default=0, doc="The position of the first commit to measure.")
+    backfill_end: Mapped[int] = mapped_column(default=0, doc="Commits before it are never merged as backlog.")
     tip: Mapped[str | None]
     repo_problem: Mapped[str | None]
     config_problem: Mapped[str | None]
@@ -98,6 +99,7 @@ class AgentRow(Row):
     testbed_id: Mapped[int] = mapped_column(ForeignKey("testbeds.id"))
     name: Mapped[str]
     token_id: Mapped[int | None] = mapped_column(doc="The token that registered it last.")
+    pull_requests: Mapped[bool] = mapped_column(default=True, doc="It takes their jobs.")
     seen_at: Mapped[datetime] = mapped_column(default=now)
 
     testbed: Mapped[TestbedRow] = relationship(lazy="joined", innerjoin=True)

@@ -74,6 +74,7 @@ class LeaseRow(Row):
     id: Mapped[int] = mapped_column(primary_key=True)
     job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), index=True)
     agent_id: Mapped[int] = mapped_column(ForeignKey("agents.id"))
+    token_id: Mapped[int] = mapped_column(ForeignKey("tokens.id"), doc="No other token can use it.")
     digest: Mapped[str] = mapped_column(doc="Of the lease's key.")
     workload: Mapped[str]
     state: Mapped[LeaseState] = mapped_column(default=LeaseState.HELD, index=True)
