@@ -1,0 +1,81 @@
+"""What a result file holds, once it is read."""
+
+import statistics
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from tracker.schema.basics import Value
+from tracker.schema.findings import Claims
+from tracker.schema.results import Result, Work
+
+Why = Literal["failed", "partial", "skipped", "zero", "incomplete", "invalid"]
+
+
+@dataclass(slots=True, eq=False)
+class Stamp:
+    """What a file says of a run apart from its results. Figures of one run share one stamp."""
+
+    commit: str | None = None
+    branch: str | None = None
+    testbed: str | None = None
+    parents: list[str] | None = None
+    title: str | None = None
+    date: datetime | None = None
+    environment: dict[str, str] = field(default_factory=dict)
+    version: str = ""
+    claims: Claims | None = None
+    id: str | None = None
+
+
+@dataclass(slots=True)
+class Figure:
+    """A result as a file gave it. It is a tenth of a Result's size, and a file may hold a million."""
+
+    benchmark: str
+    params: dict[str, Value]
+    case: str
+    metric: str
+    unit: str
+    lower_is_better: bool
+    gates: bool
+    samples: list[float]
+    raw: bool  # If not, the one sample is the file's own summary.
+    stamp: Stamp
+    independent: bool = False
+    version: str = ""
+    work: Work | None = None
+
+    @property
+    def value(self) -> float:
+        return self.samples[0] if len(self.samples) == 1 else statistics.median(self.samples)
+
+
+Measured = Result | Figure
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """Something that was left out. A `partial` row lost some of its samples, and still has results."""
+
+    file: str
+    line: int
+    kind: Why
+    reason: str
+    case: str | None = None
+    metric: str | None = None
+
+    def __str__(self) -> str:
+        subject = " of ".join(filter(None, [self.metric, self.case]))
+        return ": ".join(filter(None, [f"{self.file}, line {self.line}", subject, self.reason]))
+
+
+@dataclass
+class Reading:
+    """A series is there once for each row that measured it. `notes` say what had to be assumed."""
+
+    format: str
+    results: list[Figure] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    claims: Claims = field(default_factory=Claims)
