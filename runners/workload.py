@@ -2,7 +2,6 @@
 
 import base64
 import difflib
-import fnmatch
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,7 +21,8 @@ from runners.suite.catalogue import (
 )
 from tracker import git
 from tracker.errors import InputError
-from tracker.schema.config import CONFIG_FILE, Benchmark, Config, parse_config
+from tracker.schema.benchmarks import Benchmark, matches
+from tracker.schema.config import CONFIG_FILE, Config, parse_config
 from tracker.schema.findings import Claims, Expectation, Growth
 from tracker.schema.results import Case
 from tracker.stats.expectations import shared_params
@@ -153,7 +153,8 @@ def _suite_task(entry: Entry) -> Task:
 
 
 def _benchmark_tasks(benchmark: Benchmark, loads: dict[str, Step]) -> list[Task]:
-    metrics = tuple(each._replace(gates=each.name in benchmark.gate) for each in (LATENCY, PEAK_MEMORY))
+    gate = benchmark.gate or [LATENCY.name]
+    metrics = tuple(each._replace(gates=each.name in gate) for each in (LATENCY, PEAK_MEMORY))
     step = {
         "step": "set_up_callable",
         "python": benchmark.python,
@@ -171,11 +172,6 @@ def _benchmark_tasks(benchmark: Benchmark, loads: dict[str, Step]) -> list[Task]
         )
         for params in benchmark.grid()
     ]
-
-
-def matches(case: str, pattern: str) -> bool:
-    """A pattern is a case's exact name, a glob, or a family or benchmark that the name starts with."""
-    return case == pattern or any(fnmatch.fnmatchcase(case, glob) for glob in (pattern, f"{pattern}/*"))
 
 
 def select(tasks: Sequence[Task], patterns: Sequence[str]) -> list[Task]:

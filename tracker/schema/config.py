@@ -1,141 +1,66 @@
 """laptime.toml."""
 
-import difflib
 import fnmatch
-import itertools
 import math
 import tomllib
 from collections import Counter
 from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ValidationError,
-    ValidationInfo,
-    model_validator,
-)
+from pydantic import Field, ValidationError, model_validator
 
 from tracker.errors import InputError
-from tracker.schema.basics import Model, Name, Value
+from tracker.schema.basics import Name
+from tracker.schema.benchmarks import Benchmark, CaseTable, Treatment, matches, treatment
 from tracker.schema.findings import Expectation
 from tracker.schema.results import case_name
+from tracker.schema.setups import Setup, TestbedTable, Variant
+from tracker.schema.tables import (
+    Listed,
+    Named,
+    Positive,
+    Repeated,
+    RepoPath,
+    Table,
+    UnknownKey,
+    When,
+    nearest,
+)
 
 CONFIG_FILE = "laptime.toml"
 MAX_CONFIG_BYTES = 1_000_000
 MAX_CASES = 5000
 
 
-def _inside_repository(path: str) -> str:
-    if PurePosixPath(path).is_absolute() or ".." in PurePosixPath(path).parts:
-        raise ValueError(f"{path!r} must be a path inside the repository")
-    return PurePosixPath(path).as_posix()
-
-
-def _function(target: str) -> str:
-    file, _, name = target.rpartition(":")
-    if not file.endswith(".py") or not name.isidentifier():
-        raise ValueError(f'{target!r} must name a file and a function, like "bench.py:attention"')
-    return f"{_inside_repository(file)}:{name}"
-
-
-def _scalar(value: Any) -> Any:
-    if not isinstance(value, str | int | float) or (isinstance(value, float) and not math.isfinite(value)):
-        raise ValueError(f"{value} must be a string, a finite number or a boolean")
-    return value
-
-
-def _tables(value: Any, info: ValidationInfo) -> Any:
-    if isinstance(value, dict):
-        raise ValueError(f"write [[{info.field_name}]], with two brackets")
-    return value
-
-
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list) else [value]
-
-
-RepoPath = Annotated[str, AfterValidator(_inside_repository)]
-Function = Annotated[str, AfterValidator(_function)]
-Positive = Annotated[float, Field(gt=0)]
-Sweep = Annotated[
-    list[Annotated[Value, BeforeValidator(_scalar)]], Field(min_length=1), BeforeValidator(_listed)
-]
-
-
-class Table(Model):
-    """A TOML table. A mistyped key is answered with the nearest right one."""
-
-    model_config = ConfigDict(strict=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, data: Any) -> Any:
-        for key in data if isinstance(data, dict) else ():
-            if key not in cls.model_fields:
-                if key in Config.model_fields:
-                    raise ValueError(f"{key!r} belongs above the first table")
-                nearest = difflib.get_close_matches(key.lower(), cls.model_fields, n=1)
-                hint = f"did you mean {nearest[0]!r}?" if nearest else f"use {', '.join(cls.model_fields)}"
-                raise ValueError(f"unknown key {key!r}; {hint}")
-        return data
-
-
-class Benchmark(Table):
-    name: Name
-    python: Function
-    params: Annotated[dict[Name, Sweep], Field(max_length=64)] = {}
-    check: Function | None = None
-    work: Function | None = None
-    cold_l2: bool = False
-    order: dict[Name, Annotated[float, Field(ge=0, le=10)]] = {}
-    version: Annotated[str, Field(max_length=100)] | int = ""
-    gate: Annotated[list[Literal["latency", "peak_memory"]], Field(min_length=1)] = ["latency"]
-
-    @model_validator(mode="after")
-    def _orders_name_params(self) -> Self:
-        if unknown := self.order.keys() - self.params.keys():
-            raise ValueError(f"order names {min(unknown)!r}, which is not one of the params")
-        return self
-
-    def grid(self) -> list[dict[str, Value]]:
-        """Every combination of the parameters' values."""
-        return [dict(zip(self.params, row, strict=True)) for row in itertools.product(*self.params.values())]
-
-
-class Variant(Table):
-    env: dict[
-        Annotated[str, Field(pattern=r"^[^=\x00]+$")], Annotated[str, Field(pattern=r"^[^\x00]*$")]
-    ] = {}
-
-
 class ExpectationTable(Table, Expectation):
     pass
 
 
-class Config(Table):
+class Config(Setup):
+    """Where benchmarks are named, as in a schedule, the fixed suite counts as one called `reference`."""
+
     suite: Literal["reference"] | None = None
     profile: Literal["quick", "full"] = "quick"
     layers: Annotated[int, Field(ge=1, le=32)] = 4
     kernel_time: bool = False
-    paths: Annotated[list[RepoPath], Field(min_length=1), BeforeValidator(_listed)] = ["."]
-    build: str | None = None
+    paths: Annotated[list[RepoPath], Field(min_length=1), Listed] = ["."]
+    when: When = "commit"
     build_timeout: Positive = 3600
-    interpreter: str | None = None
-    pythonpath: Annotated[list[RepoPath], BeforeValidator(_listed)] = []
-    preload: Annotated[list[Name], BeforeValidator(_listed)] = []
+    incremental: bool = False
+    publish_wait: Annotated[float, Field(ge=0)] = 600
+    pythonpath: Annotated[list[RepoPath], Listed] = []
+    preload: Annotated[list[Name], Listed] = []
     sensitivity: Positive | None = None
     budget: Positive = 120
-    timeout: Positive = 60
+    timeout: Positive | None = None
     memory_limit_mb: Positive | None = None
-    benchmark: Annotated[list[Benchmark], BeforeValidator(_tables)] = []
-    expectation: Annotated[list[ExpectationTable], Field(max_length=90), BeforeValidator(_tables)] = []
+    benchmark: Annotated[list[Benchmark], Repeated] = []
+    case: Annotated[list[CaseTable], Field(max_length=200), Repeated] = []
+    expectation: Annotated[list[ExpectationTable], Field(max_length=90), Repeated] = []
     anchor: Name | None = None
     drift_every: Annotated[int, Field(ge=0)] = 20
-    variant: dict[Name, Variant] = {}
+    variant: Annotated[dict[Name, Variant], Field(max_length=100), Named] = {}
+    testbed: Annotated[dict[Name, TestbedTable], Field(max_length=100), Named] = {}
 
     @model_validator(mode="after")
     def _distinct_cases(self) -> Self:
@@ -146,7 +71,49 @@ class Config(Table):
         for name, times in names.items():
             if times > 1:
                 raise ValueError(f"the case {name} is defined {times} times")
+        commands = {each.name for each in self.benchmark if each.command}
+        for each in self.benchmark:
+            above = {each.name[:end] for end, letter in enumerate(each.name) if letter == "/"}
+            if taken := commands & (above if each.command else above | {each.name}):
+                raise ValueError(f"rename {each.name}: the command {min(taken)} names its cases that way")
         return self
+
+    def on(self, testbed: str) -> Self:
+        """The configuration as one testbed has it: every [testbed.GLOB] that matches applies, in order."""
+        found = self.model_copy(update={"testbed": {}})
+        for table in (each for glob, each in self.testbed.items() if matches(testbed, glob)):
+            found = found.overridden(table)
+            if (chosen := table.benchmarks) is not None:
+                kept = {name for name in self.names if any(matches(name, glob) for glob in chosen)}
+                found.benchmark = [each for each in self.benchmark if each.name in kept]
+                found.suite = self.suite if self.suite in kept else None
+        return found
+
+    def overridden(self, table: Setup) -> Self:
+        given = {key: value for key, value in table if value is not None and key in Config.model_fields}
+        return self.model_copy(update=given | {"env": self.env | table.env})
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, [self.suite, *(each.name for each in self.benchmark)])))
+
+    def schedule(self) -> dict[When, list[str]]:
+        """The benchmarks' names by when they run. A number N means every Nth watched commit."""
+        found: dict[When, list[str]] = {self.when: [self.suite]} if self.suite else {}
+        for each in self.benchmark:
+            found.setdefault(each.when or self.when, []).append(each.name)
+        return {when: list(dict.fromkeys(names)) for when, names in found.items()}
+
+    def may_yield(self, case: str) -> bool:
+        """Whether an agent might be able to run a case. Only it knows the suite's and a command's."""
+        return bool(self.suite) or any(each.may_yield(case) for each in self.benchmark)
+
+    def treatment(self, case: str, metric: str) -> Treatment:
+        return treatment(self.case, case, metric)
+
+    def files(self) -> list[str]:
+        """The workload: the files and folders that a measured commit can't replace with its own."""
+        return list(dict.fromkeys([CONFIG_FILE, *(path for each in self.benchmark for path in each.files())]))
 
     def watches(self, path: str) -> bool:
         """Whether a change to this file can change a measurement. A folder covers all that is in it."""
@@ -164,7 +131,7 @@ def parse_config(content: bytes, origin: str = CONFIG_FILE) -> Config:
     if len(content) > MAX_CONFIG_BYTES:
         raise InputError(f"{origin} is larger than {MAX_CONFIG_BYTES:,} bytes")
     try:
-        return Config.model_validate(tomllib.loads(content.decode("utf-8-sig")))
+        config = Config.model_validate(tomllib.loads(content.decode("utf-8-sig")))
     except UnicodeDecodeError:
         raise InputError(f"{origin} is not UTF-8 text; save it as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
@@ -174,5 +141,36 @@ def parse_config(content: bytes, origin: str = CONFIG_FILE) -> Config:
     except ValidationError as error:
         first = error.errors()[0]
         place = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
-        message = first["msg"].removeprefix("Value error, ")
-        raise InputError(": ".join(filter(None, [origin, place.lstrip("."), message]))) from None
+        raise InputError(": ".join(filter(None, [origin, place.lstrip("."), _message(first)]))) from None
+    if mistake := _dangling_name(config):
+        raise InputError(f"{origin}: {mistake}")
+    return config
+
+
+def _message(error: Any) -> str:
+    cause = error.get("ctx", {}).get("error")
+    if isinstance(cause, UnknownKey) and error["loc"] and cause.key in Config.model_fields:
+        nearer = "" if cause.nearest is None else f", or did you mean {cause.nearest!r}?"
+        return f"{cause.key!r} belongs above the first table{nearer}"
+    if isinstance(cause, UnknownKey) and not error["loc"] and cause.key in Benchmark.model_fields:
+        return f"{cause.key!r} belongs under a [[benchmark]] line"
+    return str(error["msg"]).removeprefix("Value error, ")
+
+
+def _dangling_name(config: Config) -> str | None:
+    """A mistyped name would otherwise quietly choose nothing, or change nothing."""
+    names = config.names
+    for name, table in config.testbed.items():
+        for glob in table.benchmarks or ():
+            if not any(matches(each, glob) for each in names):
+                return f"testbed.{name}.benchmarks: no benchmark is named {glob!r}; {nearest(glob, names)}"
+    params = {key for each in config.benchmark for key in each.params}
+    swept = {key: each.name for each in config.benchmark for key in each.params if len(each.params[key]) > 1}
+    for name, key in ((name, key) for name, variant in config.variant.items() for key in variant.params):
+        if key not in params:
+            return (
+                f"variant.{name}.params: no benchmark has the param {key!r}; {nearest(key, sorted(params))}"
+            )
+        if key in swept:
+            return f"variant.{name}.params: {swept[key]} sweeps {key!r}, so one value can't replace it"
+    return None

@@ -1,0 +1,24 @@
+"""The tables of laptime.toml that change how a side is built and run: [variant.NAME] and [testbed.NAME]."""
+
+from tracker.schema.basics import Line, Name
+from tracker.schema.tables import Globs, Positive, Scalar, Shell, Table, Variables
+
+
+class Setup(Table):
+    """The keys that the top level, a testbed and a variant share. Each overrides the one before."""
+
+    env: Variables = {}
+    build: Shell | None = None
+    interpreter: Line | None = None
+    prefix: Shell | None = None
+
+
+class Variant(Setup):
+    params: dict[Name, Scalar] = {}
+
+
+class TestbedTable(Setup):
+    build_timeout: Positive | None = None
+    sensitivity: Positive | None = None
+    budget: Positive | None = None
+    benchmarks: Globs | None = None
