@@ -96,7 +96,7 @@ def request(
         if variant is not None and variant not in loaded.config.variant:
             known = ", ".join(loaded.config.variant) or "none"
             raise InputError(f"laptime.toml has no [variant.{variant}]; it defines {known}")
-    flags = {"budget": options.budget, "sensitivity": options.sensitivity}
+    flags = {"budget": options.budget, "sensitivity": options.sensitivity, "profile": options.profile}
     earlier = git.first_parents(root, base_commit, limit=FALLBACKS + 1)[1:] if len(set(variants)) == 1 else []
     return Request(
         base=Source(root, base_commit, variant=variants[0]),

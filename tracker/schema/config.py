@@ -12,6 +12,7 @@ from pydantic import Field, ValidationError, model_validator
 from tracker.errors import InputError
 from tracker.schema.basics import Name
 from tracker.schema.benchmarks import Benchmark, CaseTable, Treatment, matches, treatment
+from tracker.schema.bot import Bot
 from tracker.schema.findings import Expectation
 from tracker.schema.results import case_name
 from tracker.schema.setups import Setup, TestbedTable, Variant
@@ -33,6 +34,10 @@ MAX_CASES = 5000
 
 
 class ExpectationTable(Table, Expectation):
+    pass
+
+
+class BotTable(Table, Bot):
     pass
 
 
@@ -58,7 +63,9 @@ class Config(Setup):
     case: Annotated[list[CaseTable], Field(max_length=200), Repeated] = []
     expectation: Annotated[list[ExpectationTable], Field(max_length=90), Repeated] = []
     anchor: Name | None = None
+    backlog: Annotated[int, Field(ge=0)] = 10
     drift_every: Annotated[int, Field(ge=0)] = 20
+    bot: BotTable = BotTable()
     variant: Annotated[dict[Name, Variant], Field(max_length=100), Named] = {}
     testbed: Annotated[dict[Name, TestbedTable], Field(max_length=100), Named] = {}
 
