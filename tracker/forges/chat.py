@@ -1,0 +1,18 @@
+"""Messages for a Slack-compatible incoming webhook."""
+
+import html
+import re
+
+from tracker.forges.http import Api
+
+MAX_TEXT = 2000
+
+
+def message(text: str, url: str = "") -> str:
+    """Angle brackets are Slack's markup. A zero-width space keeps any chat from seeing a mention or a link."""
+    inert = re.sub(r"[@#\]]|:(?=//)|\.(?=[A-Za-z]{2})", "\\g<0>\u200b", " ".join(text.split())[:MAX_TEXT])
+    return f"{html.escape(inert, quote=False)} {url}".strip()
+
+
+def post(webhook: str, text: str) -> None:
+    Api(webhook).send("POST", "", {"text": text, "mrkdwn": False, "unfurl_links": False})

@@ -1,0 +1,112 @@
+"""What Laptime needs of a forge, in words that GitHub and GitLab share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel
+
+from tracker.schema.reviews import FullSha, Number
+
+Kind = Literal["github", "gitlab"]
+# `neutral` passes without claiming that nothing got slower; `error` blocks without claiming that it did.
+State = Literal["pending", "success", "neutral", "failure", "error", "cancelled"]
+
+
+def _storable(text: str) -> str:
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+Text = Annotated[str, AfterValidator(_storable)]
+
+
+@dataclass(frozen=True)
+class Connection:
+    """`secret` is an access token, or with `app` a GitHub App's private key."""
+
+    kind: Kind
+    api_url: str
+    repository: str
+    secret: str = field(repr=False)
+    app: str | None = None
+
+
+class Pull(BaseModel):
+    """A pull request or merge request. `ref` is a name that reaches its head in the target repository."""
+
+    number: Number
+    title: Text
+    author: Text = ""
+    url: Text = ""
+    state: Literal["open", "closed", "merged"] = "open"
+    head: FullSha | None
+    ref: Text = ""
+    target: Text = ""
+    fork: bool = False
+    draft: bool = False
+    labels: list[Text] = []
+    updated_at: AwareDatetime
+
+
+class Comment(BaseModel):
+    id: int
+    user: Text
+    user_id: int
+    body: Text
+    created_at: AwareDatetime | None = None
+
+
+class Status(BaseModel):
+    commit: str
+    ref: str
+    name: str
+    state: State
+    description: str
+    text: str
+    url: str
+    review: int
+
+
+class Forge(ABC):
+    @abstractmethod
+    def verify(self) -> None:
+        """Raise unless the credentials open the repository."""
+
+    @abstractmethod
+    def own_name(self) -> str:
+        """The author of our comments."""
+
+    @abstractmethod
+    def pull(self, number: int) -> Pull: ...
+
+    @abstractmethod
+    def recent_pulls(self) -> Iterator[Pull]:
+        """Open or not, the last updated first."""
+
+    @abstractmethod
+    def pulls_of(self, commit: str) -> Iterator[Pull]: ...
+
+    @abstractmethod
+    def may_write(self, comment: Comment) -> bool:
+        """Whether the comment's author may push to the repository."""
+
+    @abstractmethod
+    def comments(self, number: int, since: datetime | None = None) -> Iterator[Comment]:
+        """Oldest first. `since` only saves requests: older ones may come too."""
+
+    @abstractmethod
+    def post(self, number: int, body: str) -> int: ...
+
+    @abstractmethod
+    def edit(self, number: int, comment_id: int, body: str) -> None: ...
+
+    @abstractmethod
+    def set_status(self, status: Status) -> None:
+        """Reads before it writes, so a second call adds nothing."""
+
+    def find(self, number: int, marker: str) -> Comment | None:
+        """Our comment that starts with a marker. Anyone can copy the marker, so the author counts too."""
+        marked = (each for each in self.comments(number) if each.body.startswith(marker))
+        return next((each for each in marked if each.user == self.own_name()), None)

@@ -1,0 +1,106 @@
+"""GitHub and GitHub Enterprise, with an access token."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import quote
+
+from tracker.forges.forge import Comment, Connection, Forge, Pull, Status
+from tracker.forges.http import Api, Refused
+
+# Commit statuses have only four states, so their descriptions carry the rest.
+_STATES = {"neutral": "success", "cancelled": "error"}
+ACTIONS_USER = "github-actions[bot]"
+
+
+def read_pull(data: Any) -> Pull:
+    head, base = data["head"], data["base"]
+    return Pull(
+        number=data["number"],
+        title=data["title"],
+        author=(data["user"] or {}).get("login", ""),
+        url=data["html_url"],
+        state="merged" if data.get("merged_at") else data["state"],
+        head=head["sha"],
+        target=base["ref"],
+        # A fork that was deleted is null.
+        fork=(head["repo"] or {}).get("id") != base["repo"]["id"],
+        draft=data.get("draft", False),
+        labels=[label["name"] for label in data["labels"]],
+        updated_at=data["updated_at"],
+    )
+
+
+def read_comment(data: Any) -> Comment:
+    user = data["user"] or {"login": "", "id": 0}
+    return Comment(
+        id=data["id"],
+        user=user["login"],
+        user_id=user["id"],
+        body=data.get("body") or "",
+        created_at=data["created_at"],
+    )
+
+
+class GitHub(Forge):
+    def __init__(self, connection: Connection) -> None:
+        self._connection, self._repo = connection, f"/repos/{quote(connection.repository)}"
+        self._api = Api(connection.api_url, self._authorization)
+        self._name = ""
+
+    def _authorization(self) -> str:
+        return f"Bearer {self._connection.secret}"
+
+    def verify(self) -> None:
+        self._api.call("GET", self._repo)
+
+    def own_name(self) -> str:
+        try:
+            self._name = self._name or self._api.call("GET", "/user")["login"]
+        except Refused as refusal:
+            # A workflow's own token belongs to no user.
+            if refusal.status != 403:
+                raise
+            self._name = ACTIONS_USER
+        return self._name
+
+    def pull(self, number: int) -> Pull:
+        return read_pull(self._api.call("GET", f"{self._repo}/pulls/{number}"))
+
+    def recent_pulls(self) -> Iterator[Pull]:
+        found = self._api.pages(f"{self._repo}/pulls", state="all", sort="updated", direction="desc")
+        return map(read_pull, found)
+
+    def pulls_of(self, commit: str) -> Iterator[Pull]:
+        return map(read_pull, self._api.pages(f"{self._repo}/commits/{commit}/pulls"))
+
+    def may_write(self, comment: Comment) -> bool:
+        path = f"{self._repo}/collaborators/{quote(comment.user, safe='')}/permission"
+        try:
+            return self._api.call("GET", path)["permission"] in ("write", "admin")
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
+            return False
+
+    def comments(self, number: int, since: datetime | None = None) -> Iterator[Comment]:
+        query = {"since": f"{since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"} if since else {}
+        return map(read_comment, self._api.pages(f"{self._repo}/issues/{number}/comments", **query))
+
+    def post(self, number: int, body: str) -> int:
+        return int(self._api.call("POST", f"{self._repo}/issues/{number}/comments", {"body": body})["id"])
+
+    def edit(self, number: int, comment_id: int, body: str) -> None:
+        self._api.call("PATCH", f"{self._repo}/issues/comments/{comment_id}", {"body": body})
+
+    def set_status(self, status: Status) -> None:
+        body = {
+            "context": status.name,
+            "state": _STATES.get(status.state, status.state),
+            "description": status.description,
+            "target_url": status.url or None,
+        }
+        newest_first = self._api.pages(f"{self._repo}/commits/{status.commit}/statuses")
+        latest: Any = next((each for each in newest_first if each["context"] == status.name), {})
+        if any(latest.get(key) != value for key, value in body.items()):
+            self._api.call("POST", f"{self._repo}/statuses/{status.commit}", body)

@@ -1,0 +1,119 @@
+"""Requests to a forge: one try each, with errors that say whether and when to try again."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import httpx
+
+from tracker.errors import InputError
+from tracker.git import without_credentials
+
+TIMEOUT = 15
+PAGE_SIZE = 100
+MAX_PAGES = 100
+# A rate limit that names no time, or an absurd one.
+USUAL_WAIT, LONGEST_WAIT = 60, 3600
+
+
+class ForgeError(InputError):
+    """The forge did not do as asked."""
+
+
+class Refused(ForgeError):
+    """Asking again won't help."""
+
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Unavailable(ForgeError):
+    """It may work later. It may also have worked, with the reply lost."""
+
+
+class Unreached(Unavailable):
+    """The request certainly had no effect."""
+
+
+class RateLimited(Unreached):
+    def __init__(self, message: str, seconds: float) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+def address(text: str, what: str) -> httpx.URL:
+    try:
+        url = httpx.URL(text.strip())
+    except httpx.InvalidURL:
+        url = httpx.URL()
+    if url.scheme not in ("http", "https") or not url.host:
+        raise InputError(f"{what} must be an address that starts with https:// or http://")
+    return url
+
+
+def _wait(response: httpx.Response) -> float | None:
+    """How long a rate limit lasts. GitHub also answers 403, and may mention the limit only in words."""
+    headers, status = response.headers, response.status_code
+    if status not in (403, 429):
+        return None
+    spent = "0" in (headers.get("x-ratelimit-remaining"), headers.get("ratelimit-remaining"))
+    reset = headers.get("x-ratelimit-reset") or headers.get("ratelimit-reset", "")
+    if headers.get("retry-after", "").isdecimal():
+        return float(headers["retry-after"])
+    if spent and reset.isdecimal():
+        return float(reset) - time.time()
+    return USUAL_WAIT if status == 429 or spent or "rate limit" in response.text.lower() else None
+
+
+class Api:
+    """A forge's REST API. `authorization` is asked for each request, since an App's token expires."""
+
+    def __init__(self, url: str, authorization: Callable[[], str] | None = None) -> None:
+        self._base, self._authorization = address(url, "the API's URL"), authorization
+        # A proxy can't reach this machine's own loopback.
+        direct = self._base.host in ("127.0.0.1", "localhost", "::1")
+        self._http = httpx.Client(timeout=TIMEOUT, trust_env=not direct, headers={"User-Agent": "laptime"})
+
+    def send(self, method: str, path: str, body: Any = None, query: Any = None) -> httpx.Response:
+        url = str(self._base).rstrip("/") + path if path else self._base
+        headers = {"Authorization": self._authorization()} if self._authorization else {}
+        # The base is left out: a chat's is a secret.
+        asked = f"{method} {self._base.host}{path}"
+        try:
+            response = self._http.request(method, url, json=body, params=query, headers=headers)
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            raise Unreached(f"{asked}: cannot connect: {error}") from None
+        except httpx.RequestError as error:
+            raise Unavailable(f"{asked}: no reply: {without_credentials(str(error))}") from None
+        if response.is_success:
+            return response
+        said = " ".join(response.text[:300].replace("\0", "").split())
+        message = f"{asked} answered {response.status_code}: {said}"
+        if (seconds := _wait(response)) is not None:
+            raise RateLimited(message, min(max(seconds, 1), LONGEST_WAIT))
+        if response.is_server_error or response.status_code in (408, 409):
+            raise Unavailable(message)
+        moved = " (has the repository moved?)" if response.is_redirect else ""
+        raise Refused(message + moved, response.status_code)
+
+    def call(self, method: str, path: str, body: Any = None, **query: Any) -> Any:
+        return _document(self.send(method, path, body, query))
+
+    def pages(self, path: str, **query: Any) -> Iterator[Any]:
+        """Every item of a list. Of the next page's link only the query is used, so the token stays here."""
+        params = httpx.QueryParams(query | {"per_page": PAGE_SIZE})
+        for _ in range(MAX_PAGES):
+            response = self.send("GET", path, query=params)
+            yield from _document(response)
+            if "next" not in response.links:
+                return
+            params = httpx.URL(response.links["next"]["url"]).params
+        raise Refused(f"{path} has more than {MAX_PAGES * PAGE_SIZE:,} items")
+
+
+def _document(response: httpx.Response) -> Any:
+    try:
+        return response.json()
+    except ValueError:
+        raise Unavailable(f"{response.url.host} did not answer with JSON; is this its API's URL?") from None

@@ -1,0 +1,73 @@
+"""Other people's text in a comment. Forges find mentions, references and links anywhere but in code."""
+
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+
+MAX_TEXT = 400
+MAX_LOG = 1500
+# A word, a number or a percentage, with a sentence's punctuation around it. Long hex would become a link.
+_HARMLESS = re.compile(
+    r"\(?(?![0-9a-fA-F]{7})(?:[+-]?\d[\d.,]*[%x]?|[^\W_]+(?:['/-][^\W\d_]+)?|→)\)?[.,:;?]?\)?",
+)
+
+
+def _line(text: str, most: int) -> str:
+    """Control characters go too, among them those that reverse the direction of writing."""
+    line = " ".join("".join(each if each.isprintable() else " " for each in text[: 2 * most]).split())
+    return line if len(line) <= most else f"{line[: most - 1]}…"
+
+
+def _ticks(text: str, least: int) -> str:
+    return "`" * max(least, max(map(len, re.findall("`+", text)), default=0) + 1)
+
+
+def code(text: str, most: int = MAX_TEXT) -> str:
+    line = _line(text, most)
+    ticks, space = _ticks(line, 1), " " * ("`" in line)
+    return f"{ticks}{space}{line}{space}{ticks}" if line else ""
+
+
+def prose(text: str, most: int = MAX_TEXT) -> str:
+    """Plain words stay as they are, and all others become code."""
+    pieces = []
+    words = _line(text, most).split()
+    for harmless, run in itertools.groupby(words, lambda word: bool(_HARMLESS.fullmatch(word))):
+        joined = " ".join(run)
+        inner = joined.rstrip(".,:;") or joined
+        pieces.append(joined if harmless else code(inner, most) + joined[len(inner) :])
+    return " ".join(pieces)
+
+
+def block(text: str, language: str = "text", most: int = MAX_LOG) -> str:
+    """The end of a text, fenced. It is indented as well, since GitLab obeys lines that start with a slash."""
+    lines = [
+        "".join(each if each.isprintable() else " " for each in line)
+        for line in text[-most:].strip("\n").splitlines()
+    ]
+    fence = _ticks("\n".join(lines), 3)
+    return "\n".join(f" {line}" for line in (fence + language, *lines, fence))
+
+
+def row(cells: Iterable[str]) -> str:
+    # A pipe ends a cell even in code, and a backslash before it would undo its escape.
+    return "| " + " | ".join(cell.replace("\\|", "\\ |").replace("|", "\\|") for cell in cells) + " |"
+
+
+def table(headings: Sequence[str], rows: Iterable[str], numbers: Sequence[str] = ()) -> str:
+    rule = row("--:" if heading in numbers else ":--" for heading in headings)
+    return "\n".join([row(headings), rule, *rows])
+
+
+def folded(summary: str, body: str) -> str:
+    """The summary is HTML, where code is no protection, so it takes only our own words."""
+    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"
+
+
+def link(label: str, url: str) -> str:
+    return f"[{label}](<{url}>)" if url else ""
+
+
+def size(text: str) -> int:
+    """In bytes, which are never fewer than the characters that a forge counts."""
+    return len(text.encode(errors="replace"))

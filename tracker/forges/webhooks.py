@@ -1,0 +1,120 @@
+"""Verifying webhooks, and reading from each the little that Laptime acts on."""
+
+import hashlib
+import hmac
+import json
+import re
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+from urllib.parse import parse_qs
+
+from pydantic import BaseModel
+
+from tracker.errors import InputError
+from tracker.forges import commands, github
+from tracker.forges.forge import Comment, Kind
+from tracker.schema.reviews import FullSha, Number
+
+_PULL_ACTIONS = (
+    *("opened", "reopened", "synchronize", "edited", "closed"),
+    *("ready_for_review", "converted_to_draft", "labeled", "unlabeled"),
+)
+
+
+class Pushed(BaseModel):
+    """git says what was pushed. A payload lists only some of the commits, and may come late."""
+
+    cause: str
+
+
+class PullChanged(BaseModel):
+    """The forge is asked how it stands now, so the order in which webhooks arrive doesn't matter."""
+
+    number: Number
+    cause: str
+
+
+class Commented(BaseModel):
+    number: Number
+    comment: Comment
+
+
+class Enqueued(BaseModel):
+    """A merge queue wants a verdict on its commit, or no longer does."""
+
+    action: Literal["checks_requested", "destroyed"]
+    base: FullSha
+    head: FullSha
+    number: Number | None
+
+
+Event = Pushed | PullChanged | Commented | Enqueued
+
+
+@dataclass(frozen=True)
+class Webhook:
+    kind: Kind
+    headers: Mapping[str, str]
+    body: bytes
+
+    def is_signed(self, secret: str) -> bool:
+        if self.kind == "github":
+            given = self.headers.get("x-hub-signature-256", "")
+            expected = "sha256=" + hmac.new(secret.encode(), self.body, hashlib.sha256).hexdigest()
+        else:
+            given, expected = self.headers.get("x-gitlab-token", ""), secret
+        return hmac.compare_digest(given.encode(), expected.encode())
+
+    def event(self, repository: str, branch: str | None) -> Event | None:
+        """None for all that is of no concern, such as tags, other branches and an App's other repositories."""
+        names = ("x-github-delivery", "idempotency-key", "webhook-id")
+        cause = next(filter(None, map(self.headers.get, names)), secrets.token_hex(8))[:100]
+        try:
+            # A form is what GitHub sends unless it is told otherwise.
+            form = self.body.startswith(b"payload=")
+            data = json.loads(parse_qs(self.body.decode())["payload"][0] if form else self.body)
+            if self.kind == "github":
+                name, source = self.headers.get("x-github-event"), (data.get("repository") or {}).get("full_name")
+            else:
+                name, source = data.get("object_kind"), (data.get("project") or {}).get("path_with_namespace")
+            if str(source).lower() != repository.lower():
+                return None
+            if name == "push":
+                return Pushed(cause=cause) if data["ref"] == f"refs/heads/{branch}" else None
+            event = _github(name, data, cause) if self.kind == "github" else _gitlab(name, data, cause)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            reason = f"{type(error).__name__}: {str(error)[:200]}"
+            raise InputError(f"the body is not a payload as {self.kind} sends it ({reason})") from None
+        return None if isinstance(event, Commented) and not commands.parse(event.comment.body) else event
+
+
+def queued_pull(ref: str) -> int | None:
+    """A merge queue names its branch after the pull request that it adds."""
+    found = re.search(r"/pr-([1-9]\d{0,8})-[0-9a-f]+$", ref)
+    return int(found[1]) if found else None
+
+
+def _github(name: str | None, data: Any, cause: str) -> Event | None:
+    action = data.get("action")
+    if name == "pull_request" and action in _PULL_ACTIONS:
+        return PullChanged(number=data["pull_request"]["number"], cause=cause)
+    if name == "issue_comment" and action == "created" and data["issue"].get("pull_request"):
+        return Commented(number=data["issue"]["number"], comment=github.read_comment(data["comment"]))
+    if name == "merge_group" and action in ("checks_requested", "destroyed"):
+        group = data["merge_group"]
+        number = queued_pull(group["head_ref"])
+        return Enqueued(action=action, base=group["base_sha"], head=group["head_sha"], number=number)
+    return None
+
+
+def _gitlab(name: str | None, data: Any, cause: str) -> Event | None:
+    if name == "merge_request":
+        return PullChanged(number=data["object_attributes"]["iid"], cause=cause)
+    if name != "note" or (note := data["object_attributes"])["noteable_type"] != "MergeRequest":
+        return None
+    if note.get("system") or note.get("action", "create") != "create":
+        return None
+    comment = Comment(id=note["id"], user=data["user"]["username"], user_id=note["author_id"], body=note["note"])
+    return Commented(number=data["merge_request"]["iid"], comment=comment)

@@ -1,0 +1,82 @@
+"""A review: one head against its base, on every testbed. A comment and a status are made from it."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from tracker.schema.basics import Line, Model, Name, Sha
+from tracker.schema.bot import Bot
+from tracker.schema.comparisons import Comparison, Outcome, Verdict
+
+# Only a whole name can be fetched, and only a whole name can't be imitated.
+FullSha = Annotated[str, StringConstraints(pattern=r"^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$", to_lower=True)]
+Number = Annotated[int, Field(ge=1, le=2**31 - 1)]
+
+
+class ReviewRequest(Model):
+    """The first of `base`, `before` and `target` that gives a base counts; else it is the head's parent."""
+
+    head: FullSha
+    base: FullSha | None = None
+    before: FullSha | None = Field(None, description="Where the branch was before the head was pushed.")
+    target: Name | None = Field(None, description="The branch whose merge base with the head is the base.")
+    pull: Number | None = Field(None, description="A newer head of this pull request supersedes this one.")
+    title: Line = Field("", description="The pull request's.")
+    fork: bool = Field(False, description="The head comes from a fork, so it needs a maintainer's approval.")
+    only: Annotated[list[Name], Field(max_length=100)] = Field([], description="Globs of cases.")
+    unpushed: bool = Field(False, description="If the repository lacks the head, wait for it to be pushed.")
+
+
+class Stage(StrEnum):
+    UNPUSHED = "unpushed"
+    UNAPPROVED = "unapproved"
+    STARTED = "started"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class Part(Model):
+    """One testbed's share of a review."""
+
+    testbed: str
+    optional: bool = False
+    pending: bool = False
+    comparison: Comparison | None = None
+    problem: str = Field("", description="Why a job gave no comparison.")
+    log: str = ""
+
+
+class Acceptance(Model):
+    """A maintainer expects these slowdowns."""
+
+    user: str
+    reason: str
+    limits: dict[str, float] = Field(description="The upper end of each accepted series' interval.")
+
+    @staticmethod
+    def key(testbed: str, outcome: Outcome) -> str:
+        return f"{testbed}\n{outcome.case}\n{outcome.metric}"
+
+    def covers(self, testbed: str, outcome: Outcome) -> bool:
+        """It holds until a series is worse than what was accepted by more than its sensitivity."""
+        limit = self.limits.get(self.key(testbed, outcome))
+        if outcome.verdict is not Verdict.SLOWER or limit is None:
+            return False
+        return (outcome.low or outcome.ratio or 0) <= limit * (1 + outcome.sensitivity / 100)
+
+
+class Review(Model):
+    id: int | None = Field(None, description="Null without a server.")
+    head: Sha
+    base: Sha | None = None
+    pull: int | None = None
+    stage: Stage = Stage.STARTED
+    reason: str = Field("", description="Why it is in a stage other than `started`.")
+    parts: list[Part] = []
+    changed_workload: list[str] = Field([], description="The head's changes to these files were not used.")
+    acceptance: Acceptance | None = None
+    bot: Bot = Field(Bot(), description="The tracked branch's settings.")
+    url: str = ""
+    commented: bool = Field(False, description="The server writes the pull request's comment itself.")
