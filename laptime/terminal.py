@@ -15,7 +15,7 @@ from rich.text import Text
 
 from runners.progress import Progress
 from runners.suite.gpu_catalogue import BANDWIDTH_SHARE
-from tracker import units, wording
+from tracker import affected, causes, units, wording
 from tracker.schema.comparisons import Comparison, Outcome, Side, Verdict
 from tracker.schema.findings import Finding
 
@@ -87,6 +87,9 @@ def progress() -> Iterator[Progress]:
 
 def show_comparison(comparison: Comparison, everything: bool) -> None:
     say(wording.headline(comparison.results), STYLES[comparison.verdict])
+    profiles = [profile for each in comparison.explanations for profile in each.profiles if profile.costs]
+    for line in filter(None, [affected.sentence(comparison.results), *map(causes.sentence, profiles[:1])]):
+        say(line)
     sides = f"{_side(comparison.base)} → {_side(comparison.head)}"
     say(f"{sides} on {comparison.testbed.name}, measured for {comparison.seconds:.0f} s\n", "dim")
     shares = {each.case: each.after for each in comparison.informing if each.metric == BANDWIDTH_SHARE.name}
@@ -102,12 +105,16 @@ def show_comparison(comparison: Comparison, everything: bool) -> None:
     show_troubles(comparison.results)
     for finding in comparison.findings:
         _finding(finding)
-    for note in filter(None, [*comparison.notes, _version_changes(comparison), wording.advice(comparison)]):
+    versions = causes.versions(
+        causes.version_changes(comparison.base.environment, comparison.head.environment)
+    )
+    for note in filter(None, [*comparison.notes, versions, wording.advice(comparison)]):
         say(f"\n{note}")
 
 
 def _side(side: Side) -> str:
     name = f"{side.commit[:7]} with uncommitted changes" if side.uncommitted else side.commit[:7]
+    name = side.version or name
     return f"{name} ({side.variant})" if side.variant else name
 
 
@@ -158,15 +165,3 @@ def _finding(finding: Finding) -> None:
         for name, point in points
     ]
     table(["", finding.axis, "Level", " "], rows, numeric=["Level"])
-
-
-def _version_changes(comparison: Comparison) -> str:
-    base, head = comparison.base.environment, comparison.head.environment
-    if "python" not in base or "python" not in head:
-        return ""
-    changes = [
-        f"{name} {base.get(name, 'absent')} → {head.get(name, 'absent')}"
-        for name in sorted(base.keys() | head.keys())
-        if base.get(name) != head.get(name)
-    ]
-    return f"Versions differ between the sides: {', '.join(changes)}." if changes else ""

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from tracker import units, wording
 from tracker.schema.explanations import Cost, Explanation, Profile, VersionChange
 
-HEADINGS = ("Share", "Name", "Change", "Before", "After", "Calls", "Called at")
+HEADINGS = ("Share", "Name", "Change", "Before", "After", "Calls", "Line")
 
 
 def sentence(profile: Profile) -> str:

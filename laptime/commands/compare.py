@@ -1,13 +1,18 @@
 """`laptime compare`."""
 
+import contextlib
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
 
-from laptime import local, terminal
-from runners import comparing
-from tracker import git
+from laptime import explained, local, terminal
+from runners import comparing, explaining
+from tracker import git, wording
+from tracker.errors import InputError
+from tracker.schema.comparisons import Comparison, Verdict
+from tracker.schema.explanations import Trace
 
 
 @click.command()
@@ -18,6 +23,12 @@ from tracker import git
 @click.option("--head-variant", metavar="NAME", help="The same for the head.")
 @click.option("--force", is_flag=True, help="Measure even if none of the watched paths changed.")
 @click.option("--all-metrics", is_flag=True, help="Also show tails, peak memory and others that only inform.")
+@click.option("--no-explain", is_flag=True, help="Don't profile what is slower.")
+@click.option(
+    "--traces",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    help="Write a slowdown's traces, for Perfetto, into this folder.",
+)
 def command(
     base: str,
     head: str | None,
@@ -25,6 +36,8 @@ def command(
     head_variant: str | None,
     force: bool,
     all_metrics: bool,
+    no_explain: bool,
+    traces: Path | None,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -33,18 +46,31 @@ def command(
     Exit status: 1 if something is slower or wrong, 3 if something failed, 4 if something is inconclusive,
     2 for bad usage, else 0.
     """
-    request = local.request(local.Options(**options), base, head, (base_variant, head_variant))
-    if not force and _only_unwatched_changes(request):
-        comparison = comparing.skipped(request, "none of the watched paths changed (--force measures anyway)")
-    else:
-        terminal.stop_on_sigterm()
-        with terminal.progress() as progress:
-            comparison = comparing.compare(request, progress)
-    if as_json:
-        click.echo(comparison.model_dump_json(indent=2))
-    else:
-        terminal.show_comparison(comparison, all_metrics)
+    if traces and no_explain:
+        raise InputError("--traces needs the profiles that --no-explain leaves out")
+    given = local.Options(**options)
+    request = local.request(given, base, head, (base_variant, head_variant))
+    if traces:
+        _make_folder(traces)
+    comparison, recorded = _measure(request, force, explain=not no_explain)
+    _show(comparison, as_json, all_metrics, _own_flags(given, force))
+    if traces:
+        _write(recorded, traces)
     sys.exit(comparison.exit_status)
+
+
+def _measure(request: comparing.Request, force: bool, explain: bool) -> explaining.Explained:
+    if not force and _only_unwatched_changes(request):
+        reason = "none of the watched paths changed (--force measures anyway)"
+        return explaining.Explained(comparing.skipped(request, reason), [])
+    terminal.stop_on_sigterm()
+    with terminal.progress() as progress:
+        comparison = comparing.compare(request, progress)
+        # Whoever tires of waiting for the profile still wants the verdict.
+        with contextlib.suppress(KeyboardInterrupt):
+            if explain:
+                return explaining.explain(request, comparison, progress)
+    return explaining.Explained(comparison, [])
 
 
 def _only_unwatched_changes(request: comparing.Request) -> bool:
@@ -55,3 +81,44 @@ def _only_unwatched_changes(request: comparing.Request) -> bool:
         *(head.changes.paths if head.changes else ()),
     ]
     return bool(changed) and base.variant == head.variant and not any(map(request.config.watches, changed))
+
+
+def _own_flags(given: local.Options, force: bool) -> list[str]:
+    """What reproducing a result takes that a comparison doesn't record."""
+    return [
+        *(["--budget", f"{given.budget:g}"] if given.budget else []),
+        *(["--force"] if force else []),
+        *(["--repo", str(given.repo)] if given.repo != Path() else []),
+    ]
+
+
+def _show(comparison: Comparison, as_json: bool, all_metrics: bool, flags: list[str]) -> None:
+    if as_json:
+        for outcome in (*comparison.results, *comparison.informing):
+            outcome.reproduce = wording.reproduce(comparison, [outcome], flags)
+        click.echo(comparison.model_dump_json(indent=2))
+        return
+    terminal.show_comparison(comparison, all_metrics)
+    explained.show(comparison)
+    if comparison.verdict is not Verdict.SKIPPED:
+        worst = [each for each in comparison.results if each.verdict is comparison.verdict]
+        terminal.say(f"\nTo reproduce: {wording.reproduce(comparison, worst, flags)}")
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"--traces: {folder} could not be made: {error.strerror}") from None
+
+
+def _write(traces: list[Trace], folder: Path) -> None:
+    """The verdict is out already, so a failure here leaves the exit status to it."""
+    try:
+        names = ", ".join(map(str, explained.write_traces(traces, folder)))
+        message = (
+            f"Open in ui.perfetto.dev: {names}" if names else "Nothing was profiled, so there is no trace."
+        )
+    except OSError as error:
+        message = f"The traces could not be written to {folder}: {error.strerror}"
+    click.echo(message, err=True)

@@ -20,11 +20,11 @@ from typing import Any
 
 from . import gpu, loading, process
 from .clocks import CpuClock, CudaClock
+from .profiles import Profiling
 from .trials import CallableTrial, SuiteTrial
 
 
-class Session:
-    trial: CallableTrial
+class Session(Profiling):
     checkout = Path("/")
 
     def open(self, checkout: str, pythonpath: list[str], working_tree: str | None, device: str) -> None:

@@ -84,6 +84,7 @@ class Side(Model):
     commit: Sha
     uncommitted: bool = Field(False, description="The working tree's changes lay on top of the commit.")
     variant: Line | None = None
+    version: Line | None = Field(None, description="A version or image tag; `commit` is then its digest.")
     environment: Environment = {}
 
 

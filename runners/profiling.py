@@ -1,0 +1,137 @@
+"""Pairs of fresh workers that run a case under a profiler, in turns as when it is timed."""
+
+import json
+import random
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from runners import timelines
+from runners.call_sites import Located, Place
+from runners.pairs import BASE, HEAD, Pairs, Plan, Setting
+from runners.problems import Problem
+from runners.timelines import Key, Window
+from runners.workload import Task
+from tracker.schema.comparisons import Verdict
+
+Tool = Literal["operators", "functions"]
+_SECONDS_PER_SIDE = 0.2
+# A median needs three.
+_FEWEST_SLICES = 3
+_MAX_FILE_BYTES = 200_000_000
+_OUT_OF_MEMORY = re.compile(r"out ?of ?memory|ALLOC_FAILED", re.IGNORECASE)
+
+
+@dataclass
+class Recording:
+    """Of one side. `units` are those of the latency, such as tokens, in one window."""
+
+    tool: Tool
+    windows: list[Window]
+    units: float
+    trace: bytes = b""
+    located: Located = field(default_factory=Located)
+
+
+class ProfiledPairs(Pairs):
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self.present = [BASE, HEAD]
+
+    def record(self, task: Task, tool: Tool, thorough: bool) -> dict[int, Recording]:
+        """One pair's recordings, or a `Problem`. `thorough` adds the traces and the lines.
+
+        It records functions instead of operators if a side doesn't use torch.
+        """
+        try:
+            return self._visit([BASE, HEAD], task, tool, thorough)
+        except Problem as problem:
+            if self.setting.device != "cuda" or not _OUT_OF_MEMORY.search(problem.reason):
+                raise
+        return self._visit([BASE], task, tool, thorough) | self._visit([HEAD], task, tool, thorough)
+
+    def _healthy(self) -> list[int]:
+        return [side for side in super()._healthy() if side in self.present]
+
+    def _must(self, step: str, **arguments: Any) -> dict[int, Any]:
+        answers = {} if self.problems else self._all(step, **arguments)
+        for problem in self.problems.values():
+            raise problem
+        return answers
+
+    def _visit(self, sides: list[int], task: Task, tool: Tool, thorough: bool) -> dict[int, Recording]:
+        self.present, self.problems = sides, {}
+        try:
+            plan = self._set_up(task)
+            tool = tool if all(self._must("uses_torch").values()) else "functions"
+            found = {
+                side: _recording(tool, file, facts, thorough)
+                for side, (file, facts) in self._profile(tool, False, plan).items()
+            }
+            if thorough:
+                self._locate(tool, plan, found)
+            return found
+        finally:
+            self.end_pair()
+
+    def _set_up(self, task: Task) -> Plan:
+        self._load(task)
+        self._must("expect_profile")
+        requests = self._must(
+            **task.set_up, **({"scratch": str(self.setting.scratch)} if task.in_suite else {})
+        )
+        self._must("warm_up", calls=1)
+        if task.name not in self.plans:
+            plan = Plan.fitting(self._seconds_per_call(), _SECONDS_PER_SIDE, max(requests.values()))
+            self.plans[task.name] = Plan(max(plan.slices, _FEWEST_SLICES), plan.calls)
+        return self.plans[task.name]
+
+    def _profile(self, tool: Tool, lines: bool, plan: Plan) -> dict[int, tuple[Any, dict[str, Any]]]:
+        """Each side's file, parsed, and what its worker says about it."""
+        self._must("pin", cores=self.setting.cores)
+        self._must("start_profile", tool=tool, lines=lines)
+        for _ in range(plan.slices):
+            for side in random.sample(self.present, len(self.present)):
+                if not self.problems:
+                    self._some([side], "slice", calls=plan.calls)
+        saved = self._must("save_profile", folder=str(self.setting.scratch))
+        return {side: (_read(Path(facts["file"])), facts) for side, facts in saved.items()}
+
+    def _locate(self, tool: Tool, plan: Plan, found: dict[int, Recording]) -> None:
+        """Marking lines is slow, so it takes a whole request only where windows differ in what they call."""
+        alike = all(
+            window.keys() == each.windows[0].keys() for each in found.values() for window in each.windows
+        )
+        try:
+            saved = self._profile(tool, True, Plan(_FEWEST_SLICES, 1) if alike else plan)
+        except Problem:
+            # The rows hold without their lines.
+            return
+        for side, (file, facts) in saved.items():
+            events = file["traceEvents"]
+            found[side].located = Located(
+                timelines.windows(events), [Place(*each) for each in facts["lines"]]
+            )
+            found[side].trace = found[side].trace or timelines.packed(events)
+
+
+def _read(file: Path) -> Any:
+    try:
+        if file.stat().st_size > _MAX_FILE_BYTES:
+            raise Problem(Verdict.FAILED, f"its trace is larger than {_MAX_FILE_BYTES / 1e6:g} MB")
+        return json.loads(file.read_text(encoding="utf-8", errors="replace"), strict=False)
+    finally:
+        file.unlink(missing_ok=True)
+
+
+def _recording(tool: Tool, file: Any, facts: dict[str, Any], with_trace: bool) -> Recording:
+    if tool == "functions":
+        windows = [
+            {Key("function", name): [1000 * seconds, calls] for name, (seconds, calls) in window.items()}
+            for window in file
+        ]
+        return Recording(tool, windows, facts["units"] / len(windows))
+    windows = timelines.windows(file["traceEvents"], facts["overhead"])
+    trace = timelines.packed(file["traceEvents"]) if with_trace else b""
+    return Recording(tool, windows, facts["units"] / len(windows), trace)

@@ -1,0 +1,42 @@
+"""The steps that profile a case. Their worker is never timed, before or after."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from . import operators
+from .functions import Calls, Functions
+from .places import Places
+from .trials import CallableTrial
+
+
+class Profiling:
+    """Part of a `Session`."""
+
+    trial: CallableTrial
+    checkout: Path
+    device: str
+
+    def expect_profile(self) -> None:
+        if self.device == "cuda":
+            operators.attach_cupti()
+
+    def uses_torch(self) -> bool:
+        return "torch" in sys.modules
+
+    def start_profile(self, tool: str, lines: bool) -> None:
+        """Until `save_profile`, slices are recorded instead of timed."""
+        self.clock, self.places = self.trial.clock, Places(self.checkout)
+        self.recorder: operators.Operators | Functions | Calls
+        if tool == "operators":
+            self.recorder = operators.Operators(self.clock, self.places, lines)
+        else:
+            self.recorder = (Calls if lines else Functions)(self.clock, self.places)
+        self.trial.clock = self.recorder
+
+    def save_profile(self, folder: str) -> dict[str, Any]:
+        file = str(Path(folder) / f"profile-{os.getpid()}.json")
+        self.trial.clock = self.clock
+        facts = self.recorder.save(file)
+        return facts | {"file": file, "units": self.trial.units, "lines": self.places.listed()}
