@@ -5,8 +5,12 @@ import subprocess
 import time
 
 import pytest
+from sqlalchemy import select
 
 from tracker.client import Client
+from tracker.store import comparisons, traces
+from tracker.store.database import Database
+from tracker.store.models import ComparisonRow
 
 
 @pytest.fixture
@@ -67,6 +71,18 @@ def test_heartbeats_keep_a_lease_through_a_long_build(tiny, service):
     client = service(tiny.with_work(6))
     assert tiny.laptime("agent", "--once").returncode == 0
     assert [alert["verdict"] for alert in client.alerts("tiny")] == ["slower"]
+
+
+def test_a_slowdown_arrives_with_its_explanation_and_traces(tiny, service):
+    service(tiny.with_work(6))
+    assert tiny.laptime("agent", "--once").returncode == 0
+    database = Database(tiny.environment["LAPTIME_DATABASE_URL"])
+    with database.read() as session:
+        row = session.scalars(select(ComparisonRow)).one()
+        [explanation] = comparisons.header(row).explanations
+        assert (explanation.profiles[0].costs[0].name, explanation.files) == ("sum", ["engine.py"])
+        assert [trace.side for trace in traces.listed(session, [row.id])] == ["base", "head"]
+    database.engine.dispose()
 
 
 def test_a_bad_token_or_address_is_a_clear_error(tiny, service):
