@@ -30,14 +30,27 @@ def matching(session: Session, project_id: int, sha: str) -> list[CommitRow]:
     return exact or [commit for commit in near if commit.sha.startswith(sha) or sha.startswith(commit.sha)]
 
 
-def ensure(session: Session, project_id: int, commit: git.Commit) -> CommitRow:
+def placed(session: Session, project_id: int, sha: str) -> CommitRow | None:
+    """The commit, if it is on the branch."""
+    return next((each for each in matching(session, project_id, sha) if each.position is not None), None)
+
+
+def named(
+    session: Session, project_id: int, sha: str, parents: Sequence[str], title: str, author: str
+) -> CommitRow:
     """The row of a commit that git knows, whether or not it is on the branch."""
-    row = next(iter(matching(session, project_id, commit.sha)), None) or CommitRow(project_id=project_id)
+    row = next(iter(matching(session, project_id, sha)), None) or CommitRow(project_id=project_id)
     if row.position is None:
-        row.sha, row.parent, row.date = commit.sha, next(iter(commit.parents), None), commit.date
-        row.title, row.author = commit.title[:MAX_TITLE], commit.author[:MAX_TITLE]
+        row.sha, row.parent = sha, next(iter(parents), None)
+        row.title, row.author = title[:MAX_TITLE], author[:MAX_TITLE]
         session.add(row)
         session.flush()
+    return row
+
+
+def ensure(session: Session, project_id: int, commit: git.Commit) -> CommitRow:
+    row = named(session, project_id, commit.sha, commit.parents, commit.title, commit.author)
+    row.date = commit.date
     return row
 
 

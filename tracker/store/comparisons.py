@@ -8,7 +8,18 @@ from sqlalchemy.orm import Session
 from tracker.schema.comparisons import Comparison, Outcome, Verdict
 from tracker.store import series
 from tracker.store.jobs import LANDED, SCHEDULED
-from tracker.store.models import AlertRow, CommitRow, ComparisonRow, JobRow, MoveRow, OutcomeRow, SeriesRow
+from tracker.store.models import (
+    AlertRow,
+    ChangeRow,
+    CommitRow,
+    ComparisonRow,
+    JobRow,
+    JobState,
+    MoveRow,
+    OutcomeRow,
+    Plan,
+    SeriesRow,
+)
 
 _OWN_FIELDS = (
     *("gates", "verdict", "ratio", "low", "high", "sensitivity", "base", "before", "after"),
@@ -53,9 +64,10 @@ def of_jobs(session: Session, jobs: Sequence[JobRow]) -> dict[int, ComparisonRow
 
 
 def of_alert(session: Session, alert: AlertRow) -> Sequence[ComparisonRow]:
-    """Those that its moves come from: its commit's own, or the probes that confirmed it."""
+    """Those that its moves come from: its commit's own, or the probes that confirmed it or its steps."""
     moved = select(MoveRow.comparison_id).filter_by(alert_id=alert.id)
-    query = select(ComparisonRow).where(ComparisonRow.id.in_(moved))
+    decided = select(ChangeRow.job_id).filter_by(alert_id=alert.id)
+    query = select(ComparisonRow).where(ComparisonRow.id.in_(moved) | ComparisonRow.job_id.in_(decided))
     return session.scalars(query.order_by(ComparisonRow.id)).all()
 
 
@@ -89,6 +101,22 @@ def next_measured(session: Session, like: SeriesRow, position: int) -> CommitRow
     query = _of_case(like, OutcomeRow.measured.is_(True), CommitRow.position > position).with_only_columns(
         CommitRow
     )
+    return session.scalar(query.order_by(CommitRow.position).limit(1))
+
+
+def first_unmeasured(session: Session, like: SeriesRow, span: range, scheduled: bool) -> CommitRow | None:
+    """The oldest commit at these positions that could have moved the case, and never gets a verdict on it."""
+    judged = _of_case(like, OutcomeRow.measured | OutcomeRow.broken, CommitRow.position >= span.start)
+    pending = select(JobRow.head_id).filter_by(testbed_id=like.testbed_id, purpose=LANDED)
+    pending = pending.where(JobRow.state.in_([JobState.QUEUED, JobState.RUNNING]))
+    query = select(CommitRow).filter_by(project_id=like.testbed.project_id)
+    query = query.where(
+        CommitRow.position.between(span.start, span.stop - 1),
+        CommitRow.plan != Plan.UNWATCHED,
+        CommitRow.id.not_in(judged.with_only_columns(CommitRow.id).correlate(None)),
+    )
+    if not scheduled:
+        query = query.where(CommitRow.id.not_in(pending))
     return session.scalar(query.order_by(CommitRow.position).limit(1))
 
 

@@ -1,4 +1,4 @@
-"""Raises a commit's one alert, or adds another testbed's series to it."""
+"""Raises a commit's one alert, or adds another testbed's series to it. Across a gap, it is a range's."""
 
 from collections.abc import Sequence
 
@@ -6,8 +6,8 @@ from sqlalchemy.orm import Session
 
 from tracker import wording
 from tracker.schema.comparisons import Verdict
-from tracker.store import alerts, comparisons
-from tracker.store.models import AlertKind, AlertRow, CommitRow, MoveRow, OutcomeRow, Standing
+from tracker.store import alerts, commits, comparisons, jobs
+from tracker.store.models import AlertKind, AlertRow, CommitRow, JobRow, MoveRow, OutcomeRow, Standing
 from tracker.workflows import events
 
 
@@ -24,7 +24,7 @@ def _adopt(session: Session, commit: CommitRow, moved: Sequence[OutcomeRow]) -> 
         return None
     for alert in alerts.overlapping(session, commit.project_id, range(commit.position, commit.position + 1)):
         alike = {each.series.case for each in moved if each.verdict is alert.verdict}
-        if alike and (alert.first is alert.last or alike & set(alert.cases)):
+        if alert.kind is AlertKind.STEP and alike and (alert.first is alert.last or alike & set(alert.cases)):
             alert.kind, alert.commit, alert.standing = AlertKind.COMMIT, commit, Standing.CONFIRMED
             alert.first = alert.last = alert.fixed_by = None
             alert.note = alert.partial_fix = ""
@@ -32,16 +32,55 @@ def _adopt(session: Session, commit: CommitRow, moved: Sequence[OutcomeRow]) -> 
     return None
 
 
-def raise_for(session: Session, commit: CommitRow, outcomes: Sequence[OutcomeRow]) -> None:
-    moved = list(filter(_moved, outcomes))
-    if not moved:
-        return
+def raise_for(session: Session, job: JobRow, outcomes: Sequence[OutcomeRow]) -> None:
+    """Each base has its own range: a case that is broken at the job's base is compared with an older one."""
+    by_base: dict[str, list[OutcomeRow]] = {}
+    for outcome in filter(_moved, outcomes):
+        by_base.setdefault(outcome.base, []).append(outcome)
+    own = []
+    for moved in by_base.values():
+        if first := _first_unmeasured(session, job, moved[0]):
+            for_range(session, first, job.head, moved)
+        else:
+            own += moved
+    if own:
+        for_commit(session, job.head, own)
+
+
+def _first_unmeasured(session: Session, job: JobRow, outcome: OutcomeRow) -> CommitRow | None:
+    base = commits.placed(session, job.head.project_id, outcome.base)
+    between = range((base.position or 0) + 1, job.head.position or 0) if base else None
+    if not between:
+        return None
+    return comparisons.first_unmeasured(session, outcome.series, between, job.kind == jobs.SCHEDULED)
+
+
+def for_commit(session: Session, commit: CommitRow, moved: Sequence[OutcomeRow]) -> AlertRow:
     alert = alerts.of_commits(session, [commit.id]).get(commit.id) or _adopt(session, commit, moved)
-    if alert is None:
-        alert = AlertRow(project_id=commit.project_id, commit=commit, verdict=moved[0].verdict)
-    session.add_all(
-        MoveRow(alert=alert, series_id=each.series_id, comparison_id=each.comparison_id) for each in moved
+    alert = alert or AlertRow(project_id=commit.project_id, commit=commit, verdict=moved[0].verdict)
+    attach(session, alert, moved)
+    return alert
+
+
+def for_range(session: Session, first: CommitRow, last: CommitRow, moved: Sequence[OutcomeRow]) -> AlertRow:
+    alert = AlertRow(project_id=last.project_id, kind=AlertKind.RANGE, verdict=moved[0].verdict)
+    alert.first, alert.last, alert.commit = first, last, last
+    alert.note = (
+        f"Found by comparing {last.sha[:7]} with {moved[0].base[:7]}; the commits between were not measured."
     )
+    attach(session, alert, moved)
+    return alert
+
+
+def attach(session: Session, alert: AlertRow, moved: Sequence[OutcomeRow]) -> None:
+    """Add the series that the alert lacks, and sum it up anew. Each change counts once on the branch."""
+    session.add(alert)
+    session.flush()
+    known = {move.series_id: move.comparison_id for move in alerts.moves(session, alert)}
+    for each in moved:
+        each.chained = known.get(each.series_id, each.comparison_id) == each.comparison_id
+        if each.series_id not in known:
+            session.add(MoveRow(alert=alert, series_id=each.series_id, comparison_id=each.comparison_id))
     session.flush()
     everything = wording.worst_first(
         comparisons.as_outcome(move.outcome) for move in alerts.moves(session, alert)

@@ -11,7 +11,7 @@ from tracker.store import comparisons, jobs, projects, runs, traces
 from tracker.store.columns import now
 from tracker.store.database import Database
 from tracker.store.models import ComparisonRow, JobState, LeaseRow, LeaseState, ProjectRow, TokenRow
-from tracker.workflows import alerts, drift, fixes, queue, suspects
+from tracker.workflows import alerts, drift, fixes, probing, queue, suspects
 from tracker.workflows.errors import Conflict
 
 
@@ -34,6 +34,7 @@ def receive(database: Database, token: TokenRow, job_id: int, answer: Answer) ->
             suspects.decide(session, lease.job, [])
         else:
             queue.give_back(lease.job, error)
+        probing.job_ended(session, lease.job)
 
 
 def _check(lease: LeaseRow, comparison: Comparison) -> None:
@@ -63,7 +64,8 @@ def _store(session: Session, project: ProjectRow, lease: LeaseRow, comparison: C
         header=comparison.model_dump(mode="json", exclude={"results", "informing"}),
     )
     stored = comparisons.add_outcomes(session, row, outcomes)
-    if job.kind not in (jobs.PULL, jobs.REQUEST) and (results := _results(outcomes)):
+    aside = job.kind in (jobs.PULL, jobs.REQUEST) or (job.kind == jobs.PROBE and job.head.position is None)
+    if not aside and (results := _results(outcomes)):
         run = Run(
             commit=job.head.sha,
             branch=(project.branch or "")[:200],
@@ -80,7 +82,7 @@ def _store(session: Session, project: ProjectRow, lease: LeaseRow, comparison: C
     elif job.kind == jobs.DRIFT:
         drift.judge(session, job, stored)
     elif job.kind in (jobs.LANDED, jobs.SCHEDULED):
-        alerts.raise_for(session, job.head, stored)
+        alerts.raise_for(session, job, stored)
         if job.head.position is not None:
             fixes.review(session, project.id, job.head.position, stored)
     return row

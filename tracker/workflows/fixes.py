@@ -34,8 +34,8 @@ def _case(outcome: OutcomeRow) -> tuple[int, str]:
 
 def _change(session: Session, outcome: OutcomeRow, commit: CommitRow) -> Change:
     head = commit.position or 0
-    bases = commits.matching(session, commit.project_id, outcome.base)
-    base = next((each.position for each in bases if each.position is not None), head - 1)
+    placed = commits.placed(session, commit.project_id, outcome.base)
+    base = (placed.position or 0) if placed else head - 1
     # A count can start from zero or fall to it, which leaves no finite ratio.
     ratio = outcome.ratio or (1e9 if outcome.verdict is Verdict.SLOWER else 1e-9)
     return Change(base, head, ratio, outcome.low or ratio)

@@ -12,7 +12,7 @@ from tracker.store import commits, jobs, projects
 from tracker.store.columns import now
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, Plan, ProjectRow
-from tracker.workflows import anchors, fixes
+from tracker.workflows import anchors, fixes, queue, schedules, unattended
 from tracker.workflows.revisions import mirror_of as mirror_of
 
 # A force push that reaches back past the project's start must not queue the whole history.
@@ -46,6 +46,8 @@ def poll(database: Database, cache: Path, project: ProjectRow) -> None:
         project = projects.locked(session, project.id)
         project.repo_problem, project.polled_at = problem, now()
         jobs.withdraw_dropped(session, project.id)
+    if problem is None:
+        unattended.catch_up(database, cache, project)
 
 
 def _advance(database: Database, seen: ProjectRow, mirror: Path, tip: str) -> None:
@@ -84,6 +86,8 @@ def extend(session: Session, project: ProjectRow, new: list[git.Commit], start: 
     for row in sorted(commits.off_branch(session, project.id), key=lambda row: -len(row.sha)):
         strays[row.sha[: commits.SHORTEST_SHA]].append(row)
     rows, returned = [], False
+    # What a new project starts with was asked for commit by commit.
+    project.backfill_end = len(new) if project.tip is None else min(project.backfill_end, start)
     for position, commit in enumerate(new, start):
         columns = {
             "project_id": project.id,
@@ -138,10 +142,11 @@ def plan(database: Database, seen: ProjectRow, mirror: Path) -> None:
         for commit in waiting:
             commit.plan = plans.get(commit.id, Plan.WAITING)
         wanted = [commit for commit in waiting if commit.plan is Plan.MEASURE]
-        for testbed_id in sorted({agent.testbed_id for agent in projects.agents(session, project.id)}):
-            jobs.queue_commits(session, testbed_id, wanted)
-            if config:
-                anchors.schedule(session, project, testbed_id, config.drift_every, pin)
+        if config:
+            for testbed in dict.fromkeys(agent.testbed for agent in projects.agents(session, project.id)):
+                schedules.plan(session, project, config, testbed, wanted)
+                if queue.runs_every_commit(config, testbed):
+                    anchors.schedule(session, project, testbed.id, config.drift_every, pin)
 
 
 def _plan(mirror: Path, config: Config, commit: CommitRow) -> Plan:

@@ -6,16 +6,31 @@ from typing import cast
 
 from sqlalchemy.orm import Session, object_session
 
+from tracker.schema.config import Config
 from tracker.schema.jobs import Heartbeat, Lease, Registration
-from tracker.store import jobs, projects
+from tracker.store import bisections, jobs, projects
 from tracker.store.columns import now
 from tracker.store.database import Database
-from tracker.store.models import AgentRow, JobRow, JobState, LeaseRow, LeaseState, ProjectRow, TokenRow
+from tracker.store.models import (
+    AgentRow,
+    JobRow,
+    JobState,
+    LeaseRow,
+    LeaseState,
+    ProjectRow,
+    TestbedRow,
+    TokenRow,
+)
 from tracker.workflows import events
 from tracker.workflows.errors import Conflict, NotFound
 from tracker.workflows.fallbacks import fallbacks
 
 MAX_TRIES = 3
+
+
+def runs_every_commit(config: Config, testbed: TestbedRow) -> bool:
+    """A laptime.toml without any benchmark gets its jobs too, and their logs say what is missing."""
+    return not config.names or "commit" in config.on(testbed.name).schedule()
 
 
 def register(database: Database, token: TokenRow, registration: Registration) -> int:
@@ -27,7 +42,7 @@ def register(database: Database, token: TokenRow, registration: Registration) ->
         testbed = projects.ensure_testbed(session, project_id, registration.testbed.name)
         testbed.hardware = testbed.hardware or registration.testbed.hardware
         peers = {each.name: each for each in projects.agents(session, project_id) if each.testbed is testbed}
-        if not peers:
+        if not peers and runs_every_commit(Config.model_validate(project.config or {}), testbed):
             jobs.queue_commits(session, testbed.id, jobs.backlog(session, project_id))
         agent = peers.get(registration.name) or AgentRow(testbed=testbed, name=registration.name)
         agent.seen_at, agent.token_id, agent.pull_requests = now(), token.id, registration.pull_requests
@@ -63,10 +78,15 @@ def lease(database: Database, token: TokenRow, agent_id: int, seconds: float) ->
             base=job.base,
             head=job.head.sha,
             workload=project.tip,
-            fallbacks=fallbacks(session, job) if job.kind == jobs.LANDED else [],
+            fallbacks=fallbacks(session, job),
             cases=job.cases or None,
-            explain=job.kind != jobs.DRIFT,
+            explain=_worth_explaining(session, job),
         )
+
+
+def _worth_explaining(session: Session, job: JobRow) -> bool:
+    probe = bisections.probe_of(session, job.id)
+    return probe.purpose == "confirm" if probe else job.kind != jobs.DRIFT
 
 
 def find_lease(session: Session, token: TokenRow, job_id: int, key: str) -> LeaseRow:

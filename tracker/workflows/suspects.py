@@ -7,9 +7,8 @@ from sqlalchemy.orm import Session
 from tracker import wording
 from tracker.schema.comparisons import Outcome, Verdict
 from tracker.schema.config import Config
-from tracker.schema.results import case_name
 from tracker.store import alerts, changes, commits, jobs, projects
-from tracker.store.models import AlertKind, AlertRow, ChangeRow, JobRow, ProjectRow, SeriesRow, Standing
+from tracker.store.models import AlertKind, AlertRow, ChangeRow, JobRow, ProjectRow, Standing, TestbedRow
 from tracker.workflows import ranges
 
 # How an agent's error begins when its suite lacks the cases. The server can't read the suite itself.
@@ -23,7 +22,7 @@ def file(session: Session, project: ProjectRow, step: ChangeRow) -> None:
             near = alerts.overlapping(session, project.id, step.span)
             fitting = next((each for each in near if _fits(session, each, step)), None)
             step.alert = fitting or _new_alert(session, project, step)
-        if step.job is None and _can_run(session, project, step.series):
+        if step.job is None and can_run(session, step.series.testbed, [step.series.case]):
             step.job = jobs.queue_suspect(session, step)
     session.flush()
     for alert in {former, step.alert}:
@@ -51,14 +50,11 @@ def _fits(session: Session, alert: AlertRow, step: ChangeRow) -> bool:
     return bool(ranges.shared([*others, step])) and (alike or alert.commit is step.commit)
 
 
-def _can_run(session: Session, project: ProjectRow, series: SeriesRow) -> bool:
-    if not any(agent.testbed_id == series.testbed_id for agent in projects.agents(session, project.id)):
+def can_run(session: Session, testbed: TestbedRow, cases: Sequence[str]) -> bool:
+    if not any(agent.testbed_id == testbed.id for agent in projects.agents(session, testbed.project_id)):
         return False
-    config = Config.model_validate(project.config or {})
-    named = (each for each in config.benchmark if each.name == series.benchmark)
-    return bool(config.suite) or any(
-        case_name(each.name, params) == series.case for each in named for params in each.grid()
-    )
+    config = Config.model_validate(session.get_one(ProjectRow, testbed.project_id).config or {})
+    return any(map(config.on(testbed.name).may_yield, cases))
 
 
 def decide(session: Session, job: JobRow, outcomes: Sequence[Outcome]) -> None:
@@ -70,10 +66,10 @@ def decide(session: Session, job: JobRow, outcomes: Sequence[Outcome]) -> None:
     steps = [step for step in changes.of_job(session, job) if step.commit.position in compared]
     for step in steps:
         outcome = measured.get((step.series.case, step.series.metric))
-        if outcome and (standing := _standing(step, outcome)):
-            step.standing, step.paired = standing, True
+        if outcome and (decided := standing(step, outcome)):
+            step.standing, step.paired = decided, True
             sides = f"{job.head.sha[:7]} with {job.base[:7]}"
-            step.decision = f"{standing.capitalize()} by comparing {sides}. {wording.sentence(outcome)}"
+            step.decision = f"{decided.capitalize()} by comparing {sides}. {wording.sentence(outcome)}"
         elif step.standing is Standing.SUSPECT:
             why = wording.sentence(outcome) if outcome else "The agent does not measure this series."
             step.decision = f"{why} Later points will decide."
@@ -83,7 +79,7 @@ def decide(session: Session, job: JobRow, outcomes: Sequence[Outcome]) -> None:
         ranges.summarise(session, alert)
 
 
-def _standing(step: ChangeRow, outcome: Outcome) -> Standing | None:
+def standing(step: ChangeRow, outcome: Outcome) -> Standing | None:
     if outcome.verdict in (Verdict.SLOWER, Verdict.FASTER):
         agrees = (outcome.verdict is Verdict.SLOWER) == step.worse
         return Standing.CONFIRMED if agrees else Standing.WITHDRAWN

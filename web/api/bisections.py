@@ -1,5 +1,105 @@
-"""Bisections, for scripts."""
+"""Bisections, for scripts and for the dashboard's buttons."""
+
+from datetime import datetime
+from typing import Annotated, Self
 
 from fastapi import APIRouter
+from pydantic import BaseModel, Field, model_validator
 
-router = APIRouter(tags=["bisections"])
+from tracker.schema.basics import Line, Model, Name
+from tracker.schema.bisections import ServedBisection, State
+from tracker.schema.config import MAX_CASES
+from tracker.store import bisections as stored
+from tracker.workflows import bisections
+from web.api.access import Acting, Readable
+from web.context import MAX_ID, Configured, Db, Id, Reading
+
+MAX_LISTED = 200
+
+router = APIRouter(prefix="/projects/{project}/bisections", tags=["bisections"])
+
+
+class BisectionRequest(Model):
+    """Either an alert, whose range, testbed and cases it inherits, or two ends."""
+
+    alert: Annotated[int, Field(ge=1, le=MAX_ID)] | None = None
+    good: Name | None = Field(None, description="A commit, tag or branch, and an ancestor of `bad`.")
+    bad: Name | None = None
+    testbed: Name | None = Field(None, description="Needed if several have agents.")
+    cases: list[Annotated[Line, Field(min_length=1)]] = Field(
+        [], max_length=MAX_CASES, description="Cases or benchmarks; empty means all that run on every commit."
+    )
+
+    @model_validator(mode="after")
+    def _one_of_them(self) -> Self:
+        if (
+            any((self.good, self.bad, self.testbed, self.cases))
+            if self.alert
+            else not (self.good and self.bad)
+        ):
+            raise ValueError("give either alert alone, or good and bad")
+        return self
+
+
+class BisectionAnswer(ServedBisection):
+    url: str = Field(description="Its page.")
+
+
+class BisectionSummary(BaseModel):
+    id: int
+    state: State
+    sentence: str
+    good: str
+    bad: str
+    testbed: str
+    alert: int | None
+    started_by: str
+    created_at: datetime
+
+
+class Bisections(BaseModel):
+    bisections: list[BisectionSummary]
+
+
+def _answer(database: Db, project: str, project_id: int, id: int) -> BisectionAnswer:
+    with database.read() as session:
+        found = bisections.view(session, project_id, id)
+    return BisectionAnswer(**dict(found), url=f"/projects/{project}/bisections/{id}")
+
+
+@router.post("", status_code=201)
+def start_bisection(
+    project: str, request: BisectionRequest, actor: Acting, database: Db, settings: Configured
+) -> BisectionAnswer:
+    where = database, settings.cache_dir, actor.project
+    if request.alert:
+        id = bisections.start_for_alert(*where, request.alert, actor.user)
+    else:
+        ends = request.good or "", request.bad or ""
+        id = bisections.start(
+            *where, *ends, testbed=request.testbed, cases=request.cases, started_by=actor.user
+        )
+    return _answer(database, project, actor.project.id, id)
+
+
+@router.get("")
+def list_bisections(project: str, owner: Readable, session: Reading) -> Bisections:
+    plain = BisectionSummary.model_fields.keys() - {"testbed", "alert"}
+    found = [
+        BisectionSummary(
+            **{name: getattr(row, name) for name in plain}, testbed=row.testbed.name, alert=row.alert_id
+        )
+        for row in stored.listed(session, owner.id, MAX_LISTED)
+    ]
+    return Bisections(bisections=found)
+
+
+@router.get("/{id}")
+def get_bisection(project: str, id: Id, owner: Readable, database: Db) -> BisectionAnswer:
+    return _answer(database, project, owner.id, id)
+
+
+@router.post("/{id}/cancel")
+def cancel_bisection(project: str, id: Id, actor: Acting, database: Db) -> BisectionAnswer:
+    bisections.cancel(database, actor.project.id, id, actor.user)
+    return _answer(database, project, actor.project.id, id)

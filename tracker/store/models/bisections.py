@@ -3,12 +3,13 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import JSON, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from tracker.schema.bisections import State
 from tracker.store.columns import Row, now
 from tracker.store.models.projects import TestbedRow
+from tracker.store.models.queue import JobRow
 from tracker.store.models.verdicts import AlertRow
 
 
@@ -25,9 +26,24 @@ class BisectionRow(Row):
     started_by: Mapped[str] = mapped_column(doc="Empty if it started by itself.")
     state: Mapped[State] = mapped_column(default=State.RUNNING)
     sentence: Mapped[str] = mapped_column(default="")
-    commits: Mapped[dict[str, Any]] = mapped_column(deferred=True, doc="Parents, title and author, by name.")
+    commits: Mapped[list[Any]] = mapped_column(
+        JSON, deferred=True, doc="Each with parents, title and author."
+    )
     report: Mapped[dict[str, Any]] = mapped_column(deferred=True, default=dict, doc="As of the last probe.")
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     testbed: Mapped[TestbedRow] = relationship(lazy="joined", innerjoin=True)
     alert: Mapped[AlertRow | None] = relationship()
+
+
+class ProbeRow(Row):
+    """One of a bisection's jobs."""
+
+    __tablename__ = "probes"
+
+    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id"), primary_key=True)
+    bisection_id: Mapped[int] = mapped_column(ForeignKey("bisections.id"), index=True)
+    purpose: Mapped[str]
+
+    job: Mapped[JobRow] = relationship(lazy="joined", innerjoin=True)
+    bisection: Mapped[BisectionRow] = relationship()

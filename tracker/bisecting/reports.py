@@ -1,0 +1,153 @@
+"""A bisection's state as a document that starts with a sentence."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from tracker import wording
+from tracker.bisecting.descent import Descent
+from tracker.bisecting.spans import Span, short
+from tracker.schema.bisections import Bisection, Candidate, Probe, State, Step
+from tracker.schema.comparisons import Outcome, Verdict
+from tracker.stats.bisect_evidence import BROKEN
+from tracker.stats.bisect_line import Found
+
+SHOWN_RESULTS = 20
+# No model of noise is good enough to claim more.
+MOST_CONFIDENCE = 0.999
+_LIKELY = 0.95
+
+
+def report(span: Span, descent: Descent, probes: Sequence[Probe]) -> Bisection:
+    steps = [
+        _step(span, descent, outer, found, confidence)
+        for outer in descent.search.found
+        for found, confidence in descent.innermost(outer)
+    ]
+    order = [id(each) for each in wording.worst_first(step.results[0] for step in steps)]
+    steps.sort(key=lambda step: order.index(id(step.results[0])))
+    wanted = descent.wanted
+    document = Bisection(
+        state=State.RUNNING if wanted else descent.search.state,
+        sentence="",
+        good=span.good,
+        bad=span.bad,
+        steps=steps,
+        commits=list(_candidates(span, descent, None, 1.0)),
+        probes=[*map(shown, probes), *([wanted] if wanted else [])],
+    )
+    if steps and not wanted:
+        worst = steps[0]
+        document.culprit, document.candidates = worst.culprit, worst.candidates
+        document.confidence = worst.confidence
+    elif document.state in (State.RUNNING, State.INCONCLUSIVE):
+        document.candidates, document.confidence = _likely(document.commits)
+    document.sentence = _sentence(document, descent.search.ends)
+    return document
+
+
+def shown(probe: Probe) -> Probe:
+    results = wording.worst_first(probe.results)[:SHOWN_RESULTS]
+    sentence = wording.headline(probe.results) if results else probe.sentence or "It could not be measured."
+    return probe.model_copy(update={"results": results, "sentence": sentence})
+
+
+def percent(confidence: float) -> str:
+    """Rounded down, so that it never claims too much."""
+    return f"{math.floor(min(confidence, MOST_CONFIDENCE) * 1000 + 1e-6) / 10:g}%"
+
+
+def _candidates(span: Span, descent: Descent, merge: str | None, share: float) -> Iterator[Candidate]:
+    """A merge hands its probability on to its own commits, as far as they account for the step."""
+    for commit in descent.line[1:]:
+        probability = share * descent.search.probabilities.get(commit, 0)
+        branches = descent.merges.get(commit, [])
+        own = [each for branch in branches for each in _candidates(span, branch, commit, probability)]
+        yield from own
+        yield Candidate(
+            commit=commit,
+            title=span.nodes[commit].title,
+            author=span.nodes[commit].author,
+            probability=min(max(probability - sum(each.probability for each in own), 0), MOST_CONFIDENCE),
+            broken=commit in descent.search.broken,
+            merge=merge,
+        )
+
+
+def _likely(commits: Sequence[Candidate]) -> tuple[list[str], float]:
+    """The fewest commits that hold nearly all of the probability, in their order, and what they hold."""
+    total, held, chosen = sum(each.probability for each in commits), 0.0, set()
+    for each in sorted(commits, key=lambda each: -each.probability):
+        if held < _LIKELY * total:
+            held += each.probability
+            chosen.add(each.commit)
+    return [each.commit for each in commits if each.commit in chosen], held / max(total, 1)
+
+
+def _step(span: Span, descent: Descent, outer: Found, found: Found, confidence: float) -> Step:
+    results = wording.worst_first(outcome for _, outcome in found.moved)
+    confidence = min(confidence, MOST_CONFIDENCE)
+    first, last = found.candidates[0], found.candidates[-1]
+    noun = "commit" if short(last) != last else "version"
+    sure = f"{percent(confidence)} sure"
+    if first != last:
+        where = (
+            f"It came with one of the {len(found.candidates):,} {noun}s from {short(first)} to {short(last)} "
+            f"({sure}); those that would tell them apart could not be measured."
+        )
+    else:
+        title = f", “{title}”" if (title := span.nodes[last].title) else ""
+        quality = "faster" if results[0].verdict is Verdict.FASTER else "bad"
+        where = f"First {quality} {noun}: {short(last)}{title} ({sure})."
+    if found is not outer:
+        where += f" It was merged in {short(outer.candidates[0])}."
+    elif states := {branch.search.state for branch in descent.merges.get(last, []) if first == last}:
+        if states == {State.SAME}:
+            where += " It is a merge whose own commits show no change, so the cause is in the combination."
+        elif State.RUNNING not in states:
+            where += " It is a merge whose own commits could not be told apart."
+    return Step(
+        culprit=last if first == last else None,
+        candidates=found.candidates,
+        confidence=confidence,
+        base=found.base,
+        merge=None if found is outer else outer.candidates[0],
+        sentence=f"{wording.headline(results)} {where}",
+        results=results[:SHOWN_RESULTS],
+        probe=next(index for index, outcome in found.moved if outcome is results[0]),
+    )
+
+
+def _sentence(document: Bisection, ends: Sequence[Outcome]) -> str:
+    between = f"between {short(document.good)} and {short(document.bad)}"
+    moved = any(each.verdict in (Verdict.SLOWER, *BROKEN) for each in ends)
+    if document.state is State.FOUND:
+        more = len(document.steps) - 1
+        return document.steps[0].sentence + f" The range has {wording.counted(more, 'more step')}." * bool(
+            more
+        )
+    if document.state is State.RUNNING:
+        wanted = document.probes[-1]
+        if wanted.purpose == "search":
+            return f"Searching: {wording.counted(len(document.candidates), 'candidate')} left."
+        verb = "Reproducing the difference" if wanted.purpose == "ends" else "Confirming the step"
+        return f"{verb} between {short(wanted.base)} and {short(wanted.head)}."
+    if document.state is State.FAILED:
+        why = (
+            wording.headline([each for each in ends if each.trouble])
+            if ends
+            else document.probes[-1].sentence
+        )
+        return f"The ends could not be compared. {why}"
+    if document.state is State.SAME and moved:
+        return f"No difference {between}: one comparison showed a change that the probes did not bear out."
+    if document.state is State.SAME:
+        if faster := [each for each in ends if each.verdict is Verdict.FASTER]:
+            return f"Nothing got slower {between}. {wording.headline(faster)}"
+        same = [each.sensitivity for each in ends if each.verdict is Verdict.SAME]
+        return f"No difference {between}: a change of {max(same):g}% is ruled out in {len(same):,} series."
+    if not document.candidates:
+        return f"The ends could not be told apart. {wording.headline(ends)} Try a larger budget."
+    return (
+        f"{wording.headline(ends)} No single step {between} could be confirmed: the change may be spread "
+        "over many commits, or too small for this machine's noise and the budget."
+    )

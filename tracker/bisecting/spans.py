@@ -1,0 +1,97 @@
+"""The range of a bisection: the line from the good end to the bad one, and each merge's own commits."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker import git
+from tracker.errors import InputError
+
+MAX_COMMITS = 20_000
+_MAX_TITLE = 200
+_SHA = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+
+
+class Node(NamedTuple):
+    parents: Sequence[str]
+    title: str = ""
+    author: str = ""
+
+
+def short(commit: str) -> str:
+    """A version or an image's tag stays whole."""
+    return commit[:7] if _SHA.fullmatch(commit) else commit
+
+
+@dataclass(frozen=True)
+class Span:
+    """`nodes` holds what the bad end contains and the good end does not, children first."""
+
+    good: str
+    bad: str
+    nodes: dict[str, Node]
+
+    def line(self) -> list[str]:
+        """From the good end on, by first parents wherever those descend from it."""
+        descendants = {self.good}
+        for commit, node in reversed(self.nodes.items()):
+            if descendants.intersection(node.parents):
+                descendants.add(commit)
+        line = [self.bad]
+        while line[-1] != self.good:
+            line.append(next(each for each in self.nodes[line[-1]].parents if each in descendants))
+        return line[::-1]
+
+    def branches(self, merge: str, before: str) -> list[list[str]]:
+        """The lines that a commit merged into `before`, each starting with the commit that it forked from."""
+        known, lines = self._ancestors(before), []
+        for tip in self.nodes[merge].parents:
+            line = [tip]
+            while line[-1] in self.nodes and line[-1] not in known and self.nodes[line[-1]].parents:
+                line.append(self.nodes[line[-1]].parents[0])
+            known |= self._ancestors(tip)
+            if len(line) > 1:
+                lines.append(line[::-1])
+        return lines
+
+    def _ancestors(self, tip: str) -> set[str]:
+        found = {tip}
+        for commit, node in self.nodes.items():
+            if commit in found:
+                found.update(node.parents)
+        return found
+
+
+def of_commits(repo: Path, good: str, bad: str) -> Span:
+    """Both are full names of commits."""
+    if good == bad:
+        raise InputError(f"the good and the bad end are the same commit, {good[:7]}")
+    fork = git.merge_base(repo, good, bad)
+    if fork == bad:
+        raise InputError(
+            f"the bad end {bad[:7]} is older than the good end {good[:7]}; give the older one first"
+        )
+    if fork != good:
+        hint = f"their newest common ancestor is {fork[:7]}" if fork else "they share no history"
+        raise InputError(f"the good end {good[:7]} is not an ancestor of the bad end {bad[:7]}; {hint}")
+    commits = git.between(repo, good, bad, MAX_COMMITS + 1)
+    if len(commits) > MAX_COMMITS:
+        raise InputError(f"the range has more than {MAX_COMMITS:,} commits; choose ends that are closer")
+    nodes = {
+        each.sha: Node(each.parents, each.title[:_MAX_TITLE], each.author[:_MAX_TITLE]) for each in commits
+    }
+    return Span(good, bad, nodes)
+
+
+def of_versions(versions: Sequence[str]) -> Span:
+    """Oldest first."""
+    if not 2 <= len(versions) <= MAX_COMMITS:
+        raise InputError(f"give from 2 to {MAX_COMMITS:,} versions, the good one first and the bad one last")
+    if len(set(versions)) < len(versions):
+        twice = next(one for one, other in pairwise(sorted(versions)) if one == other)
+        raise InputError(f"the version {twice!r} is listed twice")
+    nodes = {version: Node([before]) for version, before in pairwise(reversed(versions))}
+    return Span(versions[0], versions[-1], nodes)

@@ -1,0 +1,39 @@
+"""Queries for the jobs that decide what a testbed measures next."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session
+
+from tracker.store.jobs import DRIFT, LANDED
+from tracker.store.models import CommitRow, JobRow, JobState
+
+
+def _on_branch(testbed_id: int) -> Select[JobRow]:
+    return (
+        select(JobRow).filter_by(testbed_id=testbed_id).join(CommitRow).where(CommitRow.position.is_not(None))
+    )
+
+
+def mergeable(session: Session, testbed_id: int, start: int) -> Sequence[JobRow]:
+    """The stretch of commits' jobs that wait at the branch's end, from a position on, oldest first."""
+    landed = JobRow.purpose == LANDED
+    taken = landed & JobRow.state.not_in([JobState.QUEUED, JobState.CANCELLED])
+    # A check for drift relies on the alerts up to its head, so no range may reach across that.
+    last = _on_branch(testbed_id).where(taken | (JobRow.purpose == DRIFT))
+    boundary = session.scalar(last.with_only_columns(func.max(CommitRow.position)))
+    query = _on_branch(testbed_id).where(landed, JobRow.state == JobState.QUEUED)
+    query = query.where(CommitRow.position >= max(start, 0 if boundary is None else boundary + 1))
+    return session.scalars(query.order_by(CommitRow.position).with_for_update(of=JobRow)).all()
+
+
+def earlier(session: Session, testbed_id: int, purpose: str, limit: int) -> Sequence[JobRow]:
+    """A scheduled benchmark's jobs, newest first."""
+    query = _on_branch(testbed_id).where(JobRow.purpose == purpose)
+    return session.scalars(query.order_by(CommitRow.position.desc()).limit(limit)).all()
+
+
+def passed_over(session: Session, testbed_id: int, commits: Sequence[CommitRow]) -> set[int]:
+    """The ids of those whose own job was cancelled."""
+    query = select(JobRow.head_id).filter_by(testbed_id=testbed_id, purpose=LANDED, state=JobState.CANCELLED)
+    return set(session.scalars(query.where(JobRow.head_id.in_([commit.id for commit in commits]))))

@@ -1,0 +1,145 @@
+"""A finished bisection narrows its alert. The alert goes to the worst step, and the others get their own."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy.orm import Session
+
+from tracker import wording
+from tracker.schema.bisections import State
+from tracker.schema.comparisons import Outcome, Verdict
+from tracker.store import alerts as stored_alerts
+from tracker.store import changes, comparisons
+from tracker.store.models import (
+    AlertKind,
+    AlertRow,
+    CommitRow,
+    ComparisonRow,
+    OutcomeRow,
+    ProjectRow,
+    Standing,
+)
+from tracker.store.models.bisections import BisectionRow
+from tracker.workflows import alerts, fixes, ranges, suspects
+
+
+class Culprit(NamedTuple):
+    """A step on the branch, the confirming probes' outcomes, and a note on how it was found."""
+
+    first: CommitRow
+    last: CommitRow
+    moved: list[OutcomeRow]
+    note: str
+
+
+def narrow(
+    session: Session, bisection: BisectionRow, culprits: Sequence[Culprit], ends: Sequence[Outcome]
+) -> None:
+    """`culprits` are worst first. `ends` are empty unless the bisection covered just the alert's range."""
+    if (alert := bisection.alert) is None or alert.commit.position is None:
+        return
+    start, stop = (alert.first or alert.commit).position or 0, (alert.last or alert.commit).position or 0
+    others = list(culprits)
+    if alert.kind is AlertKind.STEP:
+        others = _narrow_steps(session, bisection, alert, culprits, ends)
+    elif alert.kind is AlertKind.RANGE:
+        inside = [each for each in culprits if start <= (each.last.position or 0) <= stop]
+        others = _narrow_range(session, bisection, alert, inside, ends)
+    elif alert.kind is AlertKind.COMMIT:
+        alert.note = next((each.note for each in culprits if each.last is alert.commit), alert.note)
+        return
+    for culprit in others:
+        _raise(session, culprit)
+    session.flush()
+    fixes.review(session, alert.project_id, start)
+
+
+def _raise(session: Session, culprit: Culprit) -> AlertRow:
+    if culprit.first is culprit.last:
+        alert = alerts.for_commit(session, culprit.last, culprit.moved)
+    else:
+        alert = alerts.for_range(session, culprit.first, culprit.last, culprit.moved)
+    alert.note = culprit.note
+    return alert
+
+
+def _narrow_range(
+    session: Session,
+    bisection: BisectionRow,
+    alert: AlertRow,
+    culprits: Sequence[Culprit],
+    ends: Sequence[Outcome],
+) -> list[Culprit]:
+    """Return the culprits that still need an alert."""
+    moves = stored_alerts.moves(session, alert)
+    located = {outcome.series_id for culprit in culprits for outcome in culprit.moved}
+    refuted = {(each.case, each.metric) for each in ends if each.verdict is Verdict.SAME}
+    left = [
+        each
+        for each in (move.outcome for move in moves)
+        if each.series_id not in located and (each.series.case, each.series.metric) not in refuted
+    ]
+    if not culprits and bisection.state is not State.SAME:
+        alert.note = f"Bisection {bisection.id} could not narrow it. {bisection.sentence}"
+        return []
+    if not culprits and not ends:
+        return []
+    for move in moves:
+        # The range's comparison gives way to the probes', or the change would count twice.
+        move.outcome.chained = bool(culprits) and (move.outcome.broken or move.outcome in left)
+    if not culprits:
+        alert.standing, alert.note = Standing.WITHDRAWN, f"Withdrawn by bisection. {bisection.sentence}"
+        return []
+    worst, *others = culprits
+    span = alert.first or alert.commit, alert.commit
+    if worst.first is worst.last and stored_alerts.of_commits(session, [worst.last.id]):
+        heir = _raise(session, worst)
+        alert.standing, alert.note = (
+            Standing.WITHDRAWN,
+            f"Its culprit has alert {heir.id} already. {worst.note}",
+        )
+    else:
+        for move in moves:
+            session.delete(move)
+        alert.commit, alert.note, alert.fixed_by, alert.partial_fix = worst.last, worst.note, None, ""
+        alert.first, alert.last = worst.first, worst.last
+        if worst.first is worst.last:
+            alert.kind, alert.first, alert.last = AlertKind.COMMIT, None, None
+        alerts.attach(session, alert, worst.moved)
+    if left:
+        alerts.for_range(session, *span, left)
+    return others
+
+
+def _narrow_steps(
+    session: Session,
+    bisection: BisectionRow,
+    alert: AlertRow,
+    culprits: Sequence[Culprit],
+    ends: Sequence[Outcome],
+) -> list[Culprit]:
+    """The steps stay what they are, so that later uploads still show when they are fixed."""
+    rows = [row for row in changes.of_alert(session, alert) if row.series.testbed_id == bisection.testbed_id]
+    at_ends = {(each.case, each.metric): each for each in ends}
+    project, others = session.get_one(ProjectRow, alert.project_id), list(culprits)
+    for row in ranges.live(rows):
+        key, verdict = (row.series.case, row.series.metric), Verdict.SLOWER if row.worse else Verdict.FASTER
+        matches = (
+            (culprit, outcome)
+            for culprit in culprits
+            for outcome in culprit.moved
+            if (outcome.series.case, outcome.series.metric) == key and outcome.verdict is verdict
+        )
+        if match := next(matches, None):
+            culprit, outcome = match
+            others = [each for each in others if each is not culprit]
+            row.narrowed_first, row.narrowed_last = culprit.first, culprit.last
+            row.job = session.get_one(ComparisonRow, outcome.comparison_id).job
+            row.standing, row.paired = Standing.CONFIRMED, True
+            row.decision = f"{culprit.note} {wording.sentence(comparisons.as_outcome(outcome))}"
+        elif key in at_ends and suspects.standing(row, at_ends[key]) is Standing.WITHDRAWN:
+            row.standing, row.paired = Standing.WITHDRAWN, True
+            row.decision = f"Withdrawn by bisection. {wording.sentence(at_ends[key])}"
+        suspects.file(session, project, row)
+        ranges.follow(session, row.series_id)
+    return others

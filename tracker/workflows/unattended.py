@@ -1,0 +1,63 @@
+"""Bisections that nobody asks for. Each poll starts those that are due, and moves on any that are stuck."""
+
+from collections import Counter
+from pathlib import Path
+
+from sqlalchemy.orm import Session
+
+from tracker.errors import InputError
+from tracker.schema.bisections import State
+from tracker.store import bisections as stored
+from tracker.store import projects
+from tracker.store.database import Database
+from tracker.store.models import AlertKind, ProjectRow
+from tracker.store.models.bisections import BisectionRow
+from tracker.workflows import bisections, probing, suspect_ranges, suspects
+from tracker.workflows.errors import Conflict
+
+# Probes go ahead of landed commits, so on one testbed only so many bisections start by themselves at a time.
+MAX_RUNNING = 2
+_ALERTS_CONSIDERED = 100
+
+
+def catch_up(database: Database, cache: Path, project: ProjectRow) -> None:
+    with database.write() as session:
+        projects.locked(session, project.id)
+        for row in stored.running(session, project.id):
+            if row.alert and row.alert.commit.position is None:
+                probing.stop(session, row, "Cancelled: a force push took its commits off the branch.")
+            else:
+                # A probe's job can also end without an answer: it is cancelled, or its last lease expires.
+                probing.advance(session, row)
+    with database.read() as session:
+        due = _due(session, project.id)
+    for alert_id, suspected in due:
+        try:
+            bisections.start_for_alert(database, cache, project, alert_id, started_by="")
+        except Conflict:  # Too many are running. The next poll tries again.
+            return
+        except InputError as error:
+            _record_failure(database, alert_id, suspected, str(error))
+
+
+def _due(session: Session, project_id: int) -> list[tuple[int, suspect_ranges.Suspected]]:
+    running = Counter(row.testbed_id for row in stored.running(session, project_id) if not row.started_by)
+    due = []
+    for alert in stored.unbisected(session, project_id, _ALERTS_CONSIDERED):
+        suspected = suspect_ranges.of_alert(session, alert)
+        if not suspected or suspected.deciding or running[suspected.testbed.id] >= MAX_RUNNING:
+            continue
+        if alert.kind is AlertKind.RANGE or suspects.can_run(session, suspected.testbed, suspected.cases):
+            running[suspected.testbed.id] += 1
+            due.append((alert.id, suspected))
+    return due
+
+
+def _record_failure(database: Database, alert_id: int, suspected: suspect_ranges.Suspected, why: str) -> None:
+    """So that people see why, and no later poll tries again."""
+    ends = {"good": suspected.good, "bad": suspected.bad}
+    row = BisectionRow(**ends, alert_id=alert_id, testbed_id=suspected.testbed.id, cases=suspected.cases)
+    row.state, row.sentence = State.FAILED, f"It could not start: {why}."
+    row.pull, row.started_by, row.commits, row.report = False, "", [], ends
+    with database.write() as session:
+        session.add(row)
