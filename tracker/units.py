@@ -1,6 +1,8 @@
-"""The one place that writes quantities and ratios for people."""
+"""The one place that spells and converts units, and writes quantities and ratios for people."""
 
+import functools
 import math
+import re
 
 from tracker.schema.results import Work
 
@@ -8,6 +10,70 @@ SECONDS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "us": 1e-6, "ns": 1e-9}
 BYTES = {"GB": 1e9, "MB": 1e6, "kB": 1e3, "B": 1.0}
 # From here on, "1.5x" reads better than "50%".
 FACTOR_FROM = 1.5
+
+_PREFIXES = {"": 1.0, "k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}
+# What each unit measures, and its size.
+_SIZES = {
+    **{unit: ("s", size) for unit, size in (SECONDS | {"min": 60.0, "h": 3600.0}).items()},
+    **{f"{prefix}{base}": (base, size) for prefix, size in _PREFIXES.items() for base in ("B", "FLOP")},
+    **{f"{prefix}iB": ("B", 1024.0**power) for power, prefix in enumerate("KMGT", start=1)},
+    "iter": ("ops", 1.0),
+}
+_SPELLINGS = {
+    "s": "s|secs?|seconds?",
+    "ms": "ms|msecs?|millis|milliseconds?",
+    "us": "[uµμ]s|[uµμ]secs?|microseconds?",
+    "ns": "ns|nsecs?|nanoseconds?",
+    "min": "mins?|minutes?",
+    "h": "h|hours?",
+    "B": "bytes?",
+    "kB": "(?-i:KB)|kilobytes?",
+    "MB": "megabytes?",
+    "GB": "gigabytes?",
+    "%": "percent",
+    "tokens": "t|toks?|tokens?",
+    "req": "reqs?|requests?",
+    "ops": "ops?|operations?|calls?",
+    "iter": "it|iters?|iterations?",
+    "GFLOP": "gflops?",
+    "TFLOP": "tflops?",
+}
+
+
+@functools.lru_cache(maxsize=1000)
+def spelled(unit: str) -> str:
+    """One spelling for what tools write in many: `tok/sec` is `tokens/s`, and `ns/iter` is `ns`."""
+
+    def usual(word: str) -> str:
+        return next((to for to, forms in _SPELLINGS.items() if re.fullmatch(forms, word, re.I)), word)
+
+    words = [word.strip() for word in re.split("/| per ", unit, maxsplit=1)]
+    top, *under = map(usual, words)
+    if not under:
+        return f"{top}/s" if top.endswith("FLOP") and words[0][-1] in "sS" else top
+    if top in SECONDS and under[0] in ("ops", "iter"):
+        return top
+    return f"{top}/{'token' if under[0] == 'tokens' else under[0] if under[0] in _SIZES else words[1]}"
+
+
+@functools.lru_cache(maxsize=1000)
+def _measure(unit: str) -> tuple[str, str, float]:
+    top, _, under = spelled(unit).partition("/")
+    (what, size), (per, divisor) = (_SIZES.get(word, (word, 1.0)) for word in (top, under))
+    return what, per, size / divisor
+
+
+def conversion(unit: str, into: str) -> float | None:
+    """What a value is multiplied by to change its unit; None if the two measure different things."""
+    ours, theirs = _measure(unit), _measure(into)
+    return ours[2] / theirs[2] if ours[:2] == theirs[:2] else None
+
+
+@functools.lru_cache(maxsize=1000)
+def kind(unit: str) -> str | None:
+    """`latency` for a time, `throughput` for a rate and `size` for bytes."""
+    what, per, _ = _measure(unit)
+    return "latency" if what == "s" else "throughput" if per == "s" else "size" if what == "B" else None
 
 
 def number(value: float) -> str:
@@ -26,7 +92,7 @@ def quantity(value: float, unit: str) -> str:
     for scales in (SECONDS, BYTES):
         if unit in scales and value:
             return _scaled(value * scales[unit], scales)
-    return f"{number(value)} {unit}"
+    return f"{number(value)} {unit}".rstrip()
 
 
 def rates(work: Work, value: float, unit: str) -> tuple[str, str] | None:

@@ -4,12 +4,18 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-Name = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]+$")]
+MAX_NAME = 200
+MAX_SAMPLES = 200_000
+# The ceiling keeps sums and changes of unit finite.
+LARGEST_SAMPLE = 1e100
+
+Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME, pattern=r"^[^\x00-\x1f\x7f]+$")]
+# Empty for a plain number.
+Unit = Annotated[str, StringConstraints(max_length=MAX_NAME, pattern=r"^[^\x00-\x1f\x7f]*$")]
 Line = Annotated[str, StringConstraints(max_length=1000, pattern=r"^[^\x00]*$")]
 Sha = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{7,64}$", to_lower=True)]
 Amount = Annotated[float, Field(ge=0)]
-# The ceiling keeps sums and changes of unit finite.
-Samples = Annotated[list[Annotated[float, Field(ge=0, le=1e100)]], Field(max_length=10_000)]
+Samples = Annotated[list[Annotated[float, Field(ge=0, le=LARGEST_SAMPLE)]], Field(max_length=MAX_SAMPLES)]
 Value = bool | int | float | Line
 Params = Annotated[dict[Name, Value], Field(max_length=64)]
 # Interpreter, driver and library versions, by name.

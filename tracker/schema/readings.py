@@ -7,6 +7,7 @@ from typing import Literal
 
 from tracker.schema.basics import Value
 from tracker.schema.findings import Claims
+from tracker.schema.imports import Alias
 from tracker.schema.results import Result, Work
 
 Why = Literal["failed", "partial", "skipped", "zero", "incomplete", "invalid"]
@@ -74,8 +75,11 @@ class Skipped:
 class Reading:
     """A series is there once for each row that measured it. `notes` say what had to be assumed."""
 
+    origin: str
     format: str
     results: list[Figure] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     claims: Claims = field(default_factory=Claims)
+    aliases: list[Alias] = field(default_factory=list)
+    lacks: str | None = None  # A param that the file leaves out, and without which it can't be stored.

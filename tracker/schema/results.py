@@ -1,5 +1,6 @@
 """Cases, series, results and runs."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
@@ -10,10 +11,13 @@ from pydantic import (
     model_validator,
 )
 
-from tracker.schema.basics import Amount, Environment, Line, Model, Name, Params, Samples, Sha, Value
+from tracker.schema.basics import Amount, Environment, Line, Model, Name, Params, Samples, Sha, Unit, Value
 from tracker.schema.findings import Claims
 
 MAX_RESULTS = 50_000
+_NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]+)?(e[-+][0-9]+)?")
+_FIRST_PARAM = re.compile(r"(?<=.)/(?=[\w.-]+=)")
+_NEXT_PARAM = re.compile(r", ?(?=[\w.-]+=)")
 
 
 def written(value: Value) -> str:
@@ -22,8 +26,28 @@ def written(value: Value) -> str:
 
 def case_name(benchmark: str, params: Mapping[str, Value]) -> str:
     """Return a case's written form, such as `moe/decode/shards=2,weights=int8`."""
-    settings = ",".join(f"{key}={written(value)}" for key, value in sorted(params.items()))
-    return f"{benchmark}/{settings}" if settings else benchmark
+    if not params:
+        return benchmark
+    return f"{benchmark}/{','.join([f'{key}={written(params[key])}' for key in sorted(params)])}"
+
+
+def typed(text: str) -> Value:
+    """The value that is written as this text. `1.10` and `007` stay text, so that nothing merges."""
+    if text in ("true", "false"):
+        return text == "true"
+    if not _NUMBER.fullmatch(text):
+        return text
+    number = int(text) if text.lstrip("-").isdigit() else float(text)
+    return number if str(number) == text else text
+
+
+def case_parts(case: str) -> tuple[str, dict[str, Value]]:
+    """The benchmark and params of a case's written form."""
+    if not (start := _FIRST_PARAM.search(case)):
+        return case, {}
+    pairs = [setting.partition("=") for setting in _NEXT_PARAM.split(case[start.end() :])]
+    params = {key: typed(value) for key, _, value in pairs}
+    return (case[: start.start()], params) if len(params) == len(pairs) else (case, {})
 
 
 class Case(Model):
@@ -40,7 +64,8 @@ class Case(Model):
     @model_validator(mode="before")
     @classmethod
     def _accept_own_output(cls, data: Any) -> Any:
-        return {key: data[key] for key in data if key != "case"} if isinstance(data, dict) else data
+        own = isinstance(data, dict) and "case" in data
+        return {key: data[key] for key in data if key != "case"} if own else data
 
 
 class Work(Model):
@@ -54,7 +79,7 @@ class Series(Case):
     """One metric of one case, at one workload version. The testbed comes from the run around it."""
 
     metric: Name
-    unit: Name
+    unit: Unit
     lower_is_better: bool
     version: Line = ""
     gates: bool = True
@@ -80,7 +105,7 @@ class Run(Model):
     date: AwareDatetime | None = None
     environment: Environment = {}
     version: Line = Field("", description="The workload version of results that give none.")
-    claims: Claims = Field(Claims(), description="What findings hold the results to.")
+    claims: Claims = Field(default_factory=Claims, description="What findings hold the results to.")
 
     @model_validator(mode="after")
     def _each_series_once(self) -> Self:

@@ -1,0 +1,153 @@
+"""Gathers what a reader finds, and applies the rules that all formats share."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+from tracker import units
+from tracker.errors import InputError
+from tracker.formats.naming import HIDDEN, cleaned, is_secret
+from tracker.formats.notation import Ambiguous
+from tracker.formats.records import Record, Unreadable, listed
+from tracker.schema.basics import LARGEST_SAMPLE, MAX_SAMPLES, Value
+from tracker.schema.imports import Options
+from tracker.schema.readings import Figure, Reading, Skipped, Stamp, Why
+from tracker.schema.results import case_name, typed
+
+MAX_FIGURES = 1_000_000
+MAX_SKIPPED = 200_000
+MAX_PARAMS = 64
+MAX_NOTES = 30
+Item = TypeVar("Item")
+
+
+class Metric(NamedTuple):
+    name: str
+    unit: str
+    lower_is_better: bool
+    gates: bool = False
+
+
+class Collector:
+    """One file's reading, as it grows. `record` is the one being read."""
+
+    def __init__(self, reading: Reading, options: Options) -> None:
+        self.reading, self.options, self.record = reading, options, Record(1, {})
+        self.hinted: list[Row] = []
+        settings = [setting.partition("=") for setting in options.param]
+        self.params = {key.strip(): typed(value.strip()) for key, given, value in settings if given}
+        self.promoted = [key.strip() for key, given, _ in settings if not given]
+        self._stamps: dict[Any, Stamp] = {}
+
+    def each(self, items: Iterable[Item], read: Callable[[Item, "Collector"], None]) -> None:
+        """Read records, or the rows within one. A malformed one costs only itself."""
+        for item in items:
+            if isinstance(item, Record):
+                self.record = item
+            try:
+                read(item, self)
+            except KeyError as error:
+                self.skip("invalid", f"a row has no {error}")
+            except Unreadable as error:
+                self.skip("invalid", str(error))
+            except Ambiguous as error:
+                raise InputError(f"line {self.record.line}: {error}") from None
+            if len(self.reading.results) > MAX_FIGURES:
+                raise InputError(f"line {self.record.line}: the limit is {MAX_FIGURES:,} results a file")
+
+    def skip(
+        self, kind: Why, reason: str, case: str | None = None, metric: str | None = None, line: int = 0
+    ) -> None:
+        where = (self.reading.origin, line or self.record.line)
+        if len(self.reading.skipped) >= MAX_SKIPPED:
+            raise InputError(f"line {where[1]}: over {MAX_SKIPPED:,} rows are left out; this one: {reason}")
+        self.reading.skipped.append(Skipped(*where, kind, cleaned(reason, 500), case, metric))
+
+    def note(self, sentence: str) -> None:
+        notes = self.reading.notes
+        if len(notes) < MAX_NOTES and (sentence := cleaned(sentence, 900)) not in notes:
+            notes.append(sentence)
+
+    def stamp(self, environment: Mapping[str, Any] | None = None, **facts: Any) -> Stamp:
+        """The same facts give the same stamp. Readers pick `environment` by name, never wholesale."""
+        known = {key: str(value) for key, value in (environment or {}).items() if value not in (None, "")}
+        if (stamp := self._stamps.get(key := (*facts.items(), *known.items()))) is None:
+            safe = {cleaned(key): cleaned(value) for key, value in known.items() if not is_secret(key)}
+            texts = {name: cleaned(fact) or None for name, fact in facts.items() if isinstance(fact, str)}
+            stamp = self._stamps[key] = Stamp(**facts | texts, environment=safe)
+        return stamp
+
+    def row(
+        self, benchmark: str, params: dict[str, Value], stamp: Stamp, hints: dict[str, Value] | None = None
+    ) -> "Row":
+        """`hints` join the params only if asked for, or if they alone tell two of the file's rows apart."""
+        if not benchmark:
+            raise Unreadable("a row has no name")
+        if hints and self.promoted:
+            params = params | {key: hints.pop(key) for key in self.promoted if key in hints}
+        params = safe_params(params | self.params if self.params else params)
+        if len(params) > MAX_PARAMS:
+            raise Unreadable(f"a row has {len(params)} params, and the limit is {MAX_PARAMS}")
+        benchmark = cleaned(benchmark)
+        row = Row(self, benchmark, params, case_name(benchmark, params), stamp, hints or None, [])
+        if hints:
+            self.hinted.append(row)
+        return row
+
+
+def safe_params(params: dict[str, Value]) -> dict[str, Value]:
+    return {
+        cleaned(key) or "_": (HIDDEN if is_secret(key) else cleaned(value)) if type(value) is str else value
+        for key, value in params.items()
+    }
+
+
+@dataclass(slots=True)
+class Row:
+    """One case, as one row of a file measured it."""
+
+    into: Collector
+    benchmark: str
+    params: dict[str, Value]
+    case: str
+    stamp: Stamp
+    hints: dict[str, Value] | None
+    figures: list[Figure]
+
+    def skip(self, kind: Why, reason: str, metric: str | None = None) -> None:
+        self.into.skip(kind, reason, self.case, metric)
+
+    def add(self, metric: Metric, summary: Any = None, samples: Any = None) -> Figure | None:
+        """Raw samples if there are any, else the file's own figure. A missing metric that informs is fine."""
+        if not samples and summary in (None, ""):
+            return self.skip("invalid", "it has no value", metric.name) if metric.gates else None
+        try:
+            number = self.into.record.number
+            values = self._thinned(list(map(number, listed(samples)))) if samples else [number(summary)]
+        except Unreadable as error:
+            return self.skip("invalid", str(error), metric.name)
+        figure = Figure(self.benchmark, self.params, self.case, *metric, values, bool(samples), self.stamp)
+        if not all(0 < value <= LARGEST_SAMPLE for value in values) and (fault := _fault(figure)):
+            return self.skip(*fault, metric.name)
+        self.figures.append(figure)
+        self.into.reading.results.append(figure)
+        return figure
+
+    def _thinned(self, values: list[float]) -> list[float]:
+        """Evenly spaced ranks keep the distribution, and the two in the middle keep the median."""
+        if len(values) <= MAX_SAMPLES:
+            return values
+        self.into.note(f"Past {MAX_SAMPLES:,} samples of one result, evenly spaced ranks of them are kept.")
+        ranked, half = sorted(values), MAX_SAMPLES // 2
+        ranks = [step * ((len(ranked) - 1) // 2) // (half - 1) for step in range(half)]
+        return [ranked[rank] for rank in ranks] + [ranked[-1 - rank] for rank in reversed(ranks)]
+
+
+def _fault(figure: Figure) -> tuple[Why, str] | None:
+    for value in figure.samples:
+        if not 0 <= value <= LARGEST_SAMPLE:
+            return "invalid" if math.isfinite(value) else "failed", f"{value:g} is not a measurement"
+    if not figure.value and units.kind(figure.unit) in ("latency", "throughput"):
+        return "zero", f"it is 0 {figure.unit}, so nothing was measured"
+    return None

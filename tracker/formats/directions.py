@@ -1,0 +1,40 @@
+"""Whether lower or higher is better, where a file doesn't say."""
+
+import re
+from fnmatch import fnmatchcase
+
+from tracker import units
+from tracker.formats.collecting import Collector
+
+_HIGHER = re.compile(
+    r"(?:^|[\W_])(?:throughput|bandwidth|speed|speedup|score|accuracy|hit[\W_]rate|[qrtf]ps|[gt]?flops|hz|"
+    r"per[\W_]s(?:ec|econd)?)(?:$|[\W_])",
+    re.I,
+)
+
+
+def by_unit(unit: str) -> bool | None:
+    """Lower is better for a time, and higher for a rate."""
+    return {"latency": True, "throughput": False}.get(units.kind(unit) or "")
+
+
+def lower_is_better(
+    into: Collector, case: str, metric: str, unit: str, otherwise: tuple[bool, str] | None = None
+) -> bool:
+    """A flag decides, then the unit, then `otherwise` with its reason, then the name."""
+    for lower, globs in ((False, into.options.higher_is_better), (True, into.options.lower_is_better)):
+        if globs and any(
+            glob == name or fnmatchcase(name, glob) for glob in globs for name in (case, metric)
+        ):
+            return lower
+    if (known := by_unit(unit)) is not None:
+        into.note("The file gives no direction, so lower is better for times and higher for rates.")
+        return known
+    named = (False, "by its name") if _HIGHER.search(f"{metric} {unit}") else (True, "as for most counts")
+    lower, reason = otherwise or named
+    word, other = ("lower", "higher") if lower else ("higher", "lower")
+    subject = f"{metric} in {unit}" if unit else metric
+    into.note(
+        f"For {subject}, {word} is taken to be better, {reason}. If not, give --{other}-is-better GLOB."
+    )
+    return lower

@@ -1,0 +1,99 @@
+"""Google Benchmark, as JSON or CSV."""
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from tracker import units
+from tracker.formats import directions
+from tracker.formats.collecting import Collector, Metric, Row
+from tracker.formats.naming import cleaned
+from tracker.formats.records import Fields, Record, Unreadable, listed, mapping, shown, text
+from tracker.schema.readings import Stamp
+
+TIMES = ("real_time", "cpu_time")
+RATES = {"bytes_per_second": "B/s", "items_per_second": "items/s"}
+_NO_COUNTERS = {
+    *("name", "run_name", "run_type", "family_index", "per_family_instance_index", "repetitions", "threads"),
+    *("repetition_index", "iterations", "time_unit", "label", "aggregate_name", "aggregate_unit", ""),
+    *("error_occurred", "error_message", "skipped", "skip_message", *TIMES),
+}
+# CSV, and JSON before version 1.5, mark an aggregate by its name alone.
+_AGGREGATE = re.compile(r"(.+)_(mean|median|stddev|cv|BigO|RMS)")
+
+
+def fits(fields: Fields) -> bool:
+    return ("context" in fields and "benchmarks" in fields) or {"name", *TIMES} <= fields.keys()
+
+
+def read(records: Iterable[Record], into: Collector) -> None:
+    table: list[Record] = []
+    into.each(
+        records,
+        lambda record, _: _report(record, into) if "context" in record.fields else table.append(record),
+    )
+    _benchmarks(table, into.stamp(), into)
+
+
+def _report(record: Record, into: Collector) -> None:
+    context = mapping(record.fields["context"])
+    stamp = into.stamp(
+        {key: context.get(key) for key in ("library_version", "library_build_type", "num_cpus")}
+    )
+    _benchmarks(
+        [replace(record, fields=mapping(row)) for row in listed(record.fields["benchmarks"])], stamp, into
+    )
+
+
+def _benchmarks(rows: list[Record], stamp: Stamp, into: Collector) -> None:
+    grouped: defaultdict[str, defaultdict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
+
+    def place(record: Record, _: Collector) -> None:
+        fields = record.fields
+        name, aggregate = text(fields.get("run_name") or fields["name"]), text(fields.get("aggregate_name"))
+        if "run_type" not in fields and (suffixed := _AGGREGATE.fullmatch(name)):
+            name, aggregate = suffixed.groups()
+        grouped[name][aggregate].append(record)
+
+    into.each(rows, place)
+    into.each(grouped.items(), functools.partial(_benchmark, stamp))
+
+
+def _benchmark(stamp: Stamp, named: tuple[str, defaultdict[str, list[Record]]], into: Collector) -> None:
+    name, by_aggregate = named
+    # A family's fit of complexity is no benchmark.
+    if not (records := by_aggregate[""] or by_aggregate["median"] or by_aggregate["mean"]):
+        return
+    into.record = records[0]
+    row = into.row(name, {}, stamp)
+    good = [each.fields for each in records if not _failure(each)]
+    if failures := [each for each in records if _failure(each)]:
+        fields = failures[0].fields
+        message = text(fields.get("error_message") or fields.get("skip_message")) or "it gave no reason"
+        row.skip("partial" if good else "skipped" if fields.get("skipped") else "failed", message)
+    if good:
+        _measure(row, good, raw=bool(by_aggregate[""]))
+
+
+def _failure(record: Record) -> bool:
+    return any(record.setting(record.fields.get(key, "")) is True for key in ("error_occurred", "skipped"))
+
+
+def _measure(row: Row, runs: list[Fields], raw: bool) -> None:
+    def add(metric: Metric, key: str) -> bool:
+        values = [run[key] for run in runs if run.get(key) not in (None, "")]
+        return bool(row.add(metric, next(iter(values), None), values if raw else None))
+
+    unit = units.spelled(text(runs[0].get("time_unit")) or "ns")
+    if unit not in units.SECONDS or any(run.get("time_unit") != runs[0].get("time_unit") for run in runs):
+        raise Unreadable(f"{row.case}: the time unit {shown(unit)} is unknown, or changes between its rows")
+    if not add(Metric("real_time", unit, True, gates=True), "real_time"):
+        return
+    add(Metric("cpu_time", unit, True), "cpu_time")
+    for key, value in runs[0].items():
+        if key in RATES:
+            add(Metric(key, RATES[key], False), key)
+        elif key not in _NO_COUNTERS and value not in (None, ""):
+            add(Metric(cleaned(key), "", directions.lower_is_better(row.into, row.case, key, "")), key)

@@ -1,0 +1,71 @@
+"""llama-batched-bench, as JSON Lines or Markdown."""
+
+import functools
+import re
+from collections.abc import Iterable
+
+from tracker.formats.collecting import Collector, Metric
+from tracker.formats.records import Fields, Record
+from tracker.schema.basics import Value
+
+# For each phase: the param that is 0 where it does not run, its JSON fields, its Markdown columns, its name.
+PHASES = (
+    ("pp", ("speed_pp", "t_pp"), ("s_pp_t/s", "t_pp_s"), "prefill"),
+    ("tg", ("speed_tg", "t_tg"), ("s_tg_t/s", "t_tg_s"), "decode"),
+    ("batch", ("speed", "t"), ("s_t/s", "t_s"), "total"),
+)
+METRICS = {
+    phase: (
+        Metric(f"{phase}_throughput", "tokens/s", False, gates=phase != "total"),
+        Metric(f"{phase}_latency", "s", True),
+    )
+    for *_, phase in PHASES
+}
+DEFAULTS: dict[str, tuple[Value, ...]] = {
+    "n_batch": (2048,),
+    "n_ubatch": (512,),
+    "flash_attn": (0, -1),
+    "is_pp_shared": (0,),
+    "is_tg_separate": (0,),
+    "n_gpu_layers": (-1, 99, 999),
+    "n_kv_max": (),
+    "n_threads": (),
+    "n_threads_batch": (),
+}
+
+
+def fits(fields: Fields) -> bool:
+    return "pp" in fields and "tg" in fields and ("speed_tg" in fields or "s_tg_t/s" in fields)
+
+
+def read(records: Iterable[Record], into: Collector) -> None:
+    into.each(records, _row)
+    if "model" not in into.params:
+        into.note("llama-batched-bench names no model. If you measure several, give --param model=NAME.")
+
+
+@functools.lru_cache(maxsize=1)
+def _printed_settings(above: str) -> Fields:
+    found = re.findall(r"n_kv_max = .*", above)
+    return dict(re.findall(r"(\w+) = (-?\d+)", found[-1])) if found else {}
+
+
+def _row(record: Record, into: Collector) -> None:
+    fields, markdown = record.fields, "s_tg_t/s" in record.fields
+    given = _printed_settings(record.above) if markdown else fields
+    if not given:
+        into.note("The line of settings above the table is missing, so its cases have none.")
+    settings = {key: record.setting(given[key]) for key in DEFAULTS if key in given}
+    params = {key: value for key, value in settings.items() if value not in DEFAULTS[key]}
+    if params.get("n_threads_batch") == params.get("n_threads"):
+        params.pop("n_threads_batch", None)
+    for name, key in (("pp", "pp"), ("tg", "tg"), ("batch", "b" if markdown else "pl")):
+        params[name] = record.setting(fields[key])
+    hints = {key: settings[key] for key in ("flash_attn", "n_gpu_layers") if key in settings.keys() - params}
+    row = into.row("llama-batched-bench", params, into.stamp(), hints)
+    for count, keys, columns, phase in PHASES:
+        rate, time = columns if markdown else keys
+        if not params[count]:
+            row.skip("zero", f"{count} is 0, so nothing was measured", METRICS[phase][0].name)
+        elif row.add(METRICS[phase][0], fields.get(rate)):
+            row.add(METRICS[phase][1], fields.get(time))

@@ -1,0 +1,66 @@
+"""Makes a file's text fit to be stored: bounded, printable and without secrets."""
+
+import functools
+import hashlib
+import re
+from typing import Any
+
+from tracker.schema.basics import MAX_NAME
+
+_SECRET = r"(?:(?:api|access|secret|private|admin)[_-]?key|token|secret|passw(?:or)?d|credentials?)"
+_SECRET_KEY = re.compile(rf"(?:^|[\W_])(?:{_SECRET}|authorization|cookie)$", re.I)
+_SECRET_VALUES = re.compile(
+    rf"(?P<lead>(?:{_SECRET}(?:=|: )|--[\w-]{{0,40}}{_SECRET} |bearer |authorization: basic |-hft )[\"']?)"
+    r"(?!\d{1,6}\b)[^\s\"'&,]+"
+    r"|(?<=://)[^/\s@]{1,500}(?=@)"
+    r"|\b(?:hf_|gh[pousr]_|glpat-|sk-|lt_)(?=[\w-]{0,60}(?-i:[A-Z]))[\w-]{24,}",
+    re.I,
+)
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+# Free-form fields with such names say when or how often something ran, not what.
+_CIRCUMSTANCE = re.compile(
+    r"(?:^|[\W_])(?:date|time|timestamp|commit|sha|version|id|run|number|repeat|repetition|iteration|trial|"
+    r"seed|host|hostname|user|author|url|notes?|comments?|extra|range|std|stddev|min|max|error)$",
+    re.I,
+)
+HIDDEN = "***"
+
+
+@functools.lru_cache(maxsize=1000)
+def is_secret(key: str) -> bool:
+    return bool(_SECRET_KEY.search(key))
+
+
+@functools.lru_cache(maxsize=1000)
+def may_identify(key: str) -> bool:
+    """Whether a field that the user added could be what tells two benchmarks apart."""
+    return not (is_secret(key) or _CIRCUMSTANCE.search(key))
+
+
+@functools.lru_cache(maxsize=10_000)
+def cleaned(text: str, limit: int = MAX_NAME) -> str:
+    """A text that is too long ends in a hash of the whole, so that two of them never merge."""
+    text = _UNPRINTABLE.sub(" ", _SECRET_VALUES.sub(lambda found: (found["lead"] or "") + HIDDEN, text))
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit - 11]}…{hashlib.sha256(text.encode()).hexdigest()[:10]}"
+
+
+def commit_or_none(value: Any) -> str | None:
+    """Tools write `unknown` or `unversioned` where they have no commit."""
+    return value.lower() if isinstance(value, str) and re.fullmatch("[0-9a-fA-F]{7,64}", value) else None
+
+
+@functools.lru_cache(maxsize=100)
+def testbed_of(*hardware: str) -> str | None:
+    """A name such as `nvidia-geforce-rtx-4080-cuda`; None if the first part is missing."""
+    words = re.findall(r"[a-z0-9.]+", re.sub(r"\((r|tm)\)", "", " ".join(hardware).lower()))
+    return cleaned("-".join(words)) if hardware[0] and words else None
+
+
+def model_name(path: str) -> str:
+    """A model's name without the folder that it happened to be in. `org/name` stays as it is."""
+    if cached := re.search(r"models--([^/]+?)--([^/]+)", path):
+        return f"{cached[1]}/{cached[2]}"
+    parts = re.split(r"[/\\]", path.rstrip("/\\"))
+    return "/".join(parts) if len(parts) == 2 and parts[0] not in ("", ".", "..", "~") else parts[-1]

@@ -1,0 +1,66 @@
+"""Numbers as spreadsheets write them: with a decimal comma, or with their digits grouped."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from tracker.errors import InputError
+
+_EXPONENT = r"(?:[eE][-+]?\d+)?"
+_SPACES = " \u00a0\u202f'\u2019"
+_WITH_MARK = {
+    mark: re.compile(rf"[-+]?(?:[1-9]\d{{0,2}}(?:[{group}{_SPACES}]\d{{2,3}})*[{group}{_SPACES}]\d{{3}}|\d*)"
+                     rf"(?:[{mark}]\d+)?{_EXPONENT}")
+    for mark, group in (".,", ",.")
+}  # fmt: skip
+
+
+class Ambiguous(InputError):
+    """A number can be read in two ways."""
+
+
+def _marks(cell: str) -> str:
+    """The decimal marks with which a cell is a number."""
+    return "".join(mark for mark, form in _WITH_MARK.items() if len(cell) < 60 and form.fullmatch(cell))
+
+
+class Notation:
+    """One table's numbers. `1,234` can be read in two ways, so the table's other cells decide."""
+
+    def __init__(self, cells: Callable[[], Iterable[str]], mark: str | None, points: bool) -> None:
+        """With `points`, as where commas separate the cells, a lone point is a decimal point."""
+        self._cells, self._mark, self._points = cells, mark, points
+
+    def plain(self, cell: str) -> str:
+        """A number as Python writes it. Other text is returned as it is."""
+        if not (marks := cell[-1:].isdigit() and _marks(cell)):
+            return cell
+        if len(marks) == 1:
+            mark = marks
+        elif "," not in cell and "." not in cell:
+            mark = "."
+        else:
+            mark = self._mark or ("." if self._points and "." in cell else self._shown(cell))
+        return re.sub(rf"[^-+\deE{mark}]", "", cell).replace(",", ".")
+
+    def number(self, cell: str) -> float:
+        if self._points and not self._mark and "," not in cell and " " not in cell:
+            try:
+                return float(cell)
+            except ValueError:
+                pass
+        return float(self.plain(cell))
+
+    def _shown(self, cell: str) -> str:
+        if len(self._evidence) != 1:
+            whole, fraction = re.sub("[.,]", "", cell), cell.replace(",", ".")
+            raise Ambiguous(f"{cell} can mean {fraction} or {whole}; give --decimal point or --decimal comma")
+        return next(iter(self._evidence))
+
+    @cached_property
+    def _evidence(self) -> set[str]:
+        found = (_marks(cell) for cell in self._cells() if "," in cell or "." in cell)
+        return {marks for marks in found if len(marks) == 1}
+
+
+PLAIN = Notation(tuple, None, points=True)

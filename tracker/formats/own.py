@@ -1,0 +1,72 @@
+"""Laptime's own format: runs as the API takes them, and all that `laptime export` writes."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from tracker.errors import InputError
+from tracker.formats import spreadsheet
+from tracker.formats.collecting import Collector, Metric
+from tracker.formats.naming import cleaned, is_secret
+from tracker.formats.records import Fields, Record
+from tracker.schema.basics import Model
+from tracker.schema.imports import Alias, NamedRun
+from tracker.schema.readings import Figure, Stamp
+
+Parsed = TypeVar("Parsed", bound=Model)
+# A flag or the checkout may give what a run leaves out.
+_STAND_INS = {"commit": "0" * 7, "branch": "-", "testbed": "-"}
+
+
+def fits(fields: Fields) -> bool:
+    if isinstance(results := fields.get("results"), list):
+        return "commit" in fields or any(isinstance(each, dict) and "samples" in each for each in results[:1])
+    return fields.keys() == Alias.model_fields.keys() or spreadsheet.fits(fields)
+
+
+def read(records: Iterable[Record], into: Collector) -> None:
+    into.each(spreadsheet.joined(records), _record)
+
+
+def _parsed(model: type[Parsed], fields: Fields, line: int) -> Parsed:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "the run"
+        raise InputError(
+            cleaned(f"line {line}: {place}: {first['msg'].removeprefix('Value error, ')}", 500)
+        ) from None
+
+
+def _record(record: Record, into: Collector) -> None:
+    if "results" not in record.fields:
+        return into.reading.aliases.append(_parsed(Alias, record.fields, record.line))
+    run = _parsed(NamedRun, _STAND_INS | record.fields, record.line)
+    if run.date and not 1 < run.date.year < 9999:
+        raise InputError(f"line {record.line}: date: the year {run.date.year} is out of range")
+    stamp = Stamp(
+        **{key: getattr(run, key) for key in _STAND_INS if key in record.fields},
+        parents=run.parents,
+        title=run.title,
+        date=run.date,
+        environment={key: cleaned(at, 1000) for key, at in run.environment.items() if not is_secret(key)},
+        version=run.version,
+        claims=run.claims,
+        id=run.id,
+    )
+    for result in run.results:
+        metric = Metric(result.metric, result.unit, result.lower_is_better, result.gates)
+        # What was exported comes back as it was stored.
+        if run.id and not into.options.param:
+            figure = Figure(
+                result.benchmark, result.params, result.case, *metric, result.samples, True, stamp
+            )
+            into.reading.results.append(figure)
+        elif not (
+            figure := into.row(result.benchmark, result.params, stamp).add(metric, samples=result.samples)
+        ):
+            continue
+        figure.independent, figure.version, figure.work = result.independent, result.version, result.work
+    return None

@@ -1,0 +1,63 @@
+"""The metrics that vLLM's and SGLang's serving benchmarks share, under the same names."""
+
+import functools
+import re
+
+from tracker.formats.collecting import Metric, Row
+from tracker.formats.records import Fields, Record, listed, text
+
+GATING = ("median_ttft", "median_tpot", "output_throughput")
+RATES = {
+    "request_throughput": ("request_throughput", "req/s"),
+    "request_goodput": ("request_goodput", "req/s"),
+    "input_throughput": ("input_throughput", "tokens/s"),
+    "output_throughput": ("output_throughput", "tokens/s"),
+    "total_throughput": ("total_throughput", "tokens/s"),
+    "total_token_throughput": ("total_throughput", "tokens/s"),
+}
+# Failed requests make the others faster. Past one share nothing gates; past the other nothing counts.
+TOLERATED, HOPELESS = 0.01, 0.5
+_TIME = re.compile(r"(mean|median|p\d[\d.]{0,10})_(ttft|tpot|itl|e2el|e2e_latency)_ms")
+
+
+@functools.lru_cache(maxsize=1000)
+def metric_of(key: str) -> Metric | None:
+    if time := _TIME.fullmatch(key):
+        name = f"{time[1]}_{time[2].replace('e2e_latency', 'e2el')}"
+        return Metric(name, "ms", True, name in GATING)
+    return Metric(*RATES[key], False, key in GATING) if key in RATES else None
+
+
+def measure(record: Record, row: Row, requested: float | None) -> None:
+    fields = record.fields
+    errors = [text(error) for error in listed(fields.get("errors"))]
+    failed = max(sum(map(bool, errors)), record.number(fields.get("failed") or 0))
+    completed = record.number(fields["completed"]) if "completed" in fields else None
+    total = requested or len(errors) or (completed or 0) + failed
+    if completed is not None:
+        failed = max(failed, total - completed)
+    # A server's error can quote the request's headers, so only the count is passed on.
+    if completed == 0 or failed > HOPELESS * total:
+        row.skip("failed", f"{failed:g} of {total:g} requests failed" if total else "all requests failed")
+        return
+    trusted = failed <= TOLERATED * total
+    if failed:
+        rest = "the results are those of the others" + ("" if trusted else ", and only inform")
+        row.skip("partial", f"{failed:g} of {total:g} requests failed; {rest}")
+    samples = _samples(record, fields, errors)
+    for key in samples | fields:
+        if (metric := metric_of(key)) and (fields.get(key) is not None or samples.get(key)):
+            row.add(metric if trusted else metric._replace(gates=False), fields.get(key), samples.get(key))
+
+
+def _samples(record: Record, fields: Fields, errors: list[str]) -> dict[str, list[float]]:
+    """The detailed times of the requests that succeeded, which the file has in seconds."""
+    bad = {index for index, error in enumerate(errors) if error}
+    firsts, gaps = (
+        [each for index, each in enumerate(listed(fields.get(key))) if index not in bad]
+        for key in ("ttfts", "itls")
+    )
+    return {
+        "median_ttft_ms": [1000 * time for time in map(record.number, firsts) if time],
+        "median_itl_ms": [1000 * record.number(gap) for request in gaps for gap in listed(request)],
+    }

@@ -1,0 +1,107 @@
+"""What can only be settled once a whole file is read: which rows are one series, and in which unit."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from tracker import units
+from tracker.errors import InputError
+from tracker.formats.collecting import Collector, safe_params
+from tracker.formats.naming import cleaned
+from tracker.schema.basics import Value
+from tracker.schema.readings import Figure, Stamp
+from tracker.schema.results import case_name
+
+
+def settle(into: Collector) -> None:
+    results = into.reading.results
+    if unused := [key for key in into.promoted if not any(key in figure.params for figure in results)]:
+        raise InputError(f"no row has a field {unused[0]!r}; write --param {unused[0]}=VALUE")
+    _separate(into)
+    _apply_flags(into)
+    for sentence in unify(results):
+        into.note(sentence)
+    _repeats(into)
+
+
+def _separate(into: Collector) -> None:
+    """Rows of one case at one commit that differ in a hint are different benchmarks."""
+    seen: dict[tuple[str, str | None, str | None], dict[str, Value]] = {}
+    telling: defaultdict[str, set[str]] = defaultdict(set)
+    for row in into.hinted:
+        hints, key = row.hints or {}, (row.case, row.stamp.commit, into.options.testbed or row.stamp.testbed)
+        if (earlier := seen.setdefault(key, hints)) is not hints:
+            telling[row.case] |= {name for name in hints if earlier.get(name, hints[name]) != hints[name]}
+            seen[key] = hints | earlier
+    for row in into.hinted:
+        if names := telling.get(row.case):
+            params = row.params | safe_params(
+                {key: at for key, at in (row.hints or {}).items() if key in names}
+            )
+            for figure in row.figures:
+                figure.params, figure.case = params, case_name(row.benchmark, params)
+    for name in sorted(set().union(*telling.values())):
+        into.note(
+            f"Some rows differ only in {name}, so it is part of their cases. --param {name} always adds it."
+        )
+    into.hinted.clear()
+
+
+def _apply_flags(into: Collector) -> None:
+    options, stamps = into.options, dict.fromkeys(figure.stamp for figure in into.reading.results)
+    if options.commit and len(commits := {stamp.commit for stamp in stamps if stamp.commit}) > 1:
+        raise InputError(f"the file holds {len(commits):,} commits, which --commit would merge; leave it out")
+    for stamp in stamps:
+        if options.commit and not (stamp.commit and options.commit.startswith(stamp.commit)):
+            stamp.parents = stamp.title = stamp.date = None
+        stamp.commit = options.commit or stamp.commit
+        stamp.branch = options.branch or stamp.branch
+        stamp.testbed = options.testbed or stamp.testbed
+        stamp.version = options.workload_version or stamp.version
+        stamp.claims = stamp.claims or into.reading.claims
+
+
+def _series(figure: Figure) -> tuple[str, str, str, str | None]:
+    return figure.case, figure.metric, figure.version or figure.stamp.version, figure.stamp.testbed
+
+
+def unify(figures: list[Figure]) -> Iterable[str]:
+    """Give each series its first figure's unit. What can't be converted becomes a metric of its own."""
+    kinds = Counter(metric for metric, *_ in {(one.metric, one.unit, one.lower_is_better) for one in figures})
+    firsts: dict[tuple[str, str, str, str | None], Figure] = {}
+    notes = {}
+    for figure in figures:
+        if kinds[figure.metric] == 1:
+            continue
+        first = firsts.setdefault(_series(figure), figure)
+        factor = units.conversion(figure.unit, first.unit)
+        if factor is None or figure.lower_is_better != first.lower_is_better:
+            direction = (
+                "" if factor is None else f", {'lower' if figure.lower_is_better else 'higher'} is better"
+            )
+            figure.metric = cleaned(f"{figure.metric} ({figure.unit}{direction})")
+            notes[
+                f"The unit or direction of {figure.case} changes, so {figure.metric} is another series."
+            ] = 1
+        elif figure.unit != first.unit:
+            figure.samples, figure.unit = [sample * factor for sample in figure.samples], first.unit
+    return notes
+
+
+def _repeats(into: Collector) -> None:
+    def key(figure: Figure) -> int:
+        stamp: Stamp = figure.stamp
+        return hash((*_series(figure), stamp.commit, stamp.id))
+
+    results = into.reading.results
+    if len({key(figure) for figure in results}) == len(results):
+        return
+    last = {key(figure): figure for figure in results}
+    if into.options.last:
+        results[:] = [figure for figure in results if last[key(figure)] is figure]
+        return
+    repeated = list(dict.fromkeys(figure.case for figure in results if last[key(figure)] is not figure))
+    others = f" and {len(repeated) - 1:,} more" if len(repeated) > 1 else ""
+    into.note(
+        f"Several rows measure {repeated[0]}{others}. Each counts as a run of its own. If they are other "
+        "experiments or older commits, give --last to keep only the last row of each case."
+    )

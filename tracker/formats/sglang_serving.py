@@ -1,0 +1,54 @@
+"""SGLang's bench_serving."""
+
+from collections.abc import Iterable
+
+from tracker.formats import serving
+from tracker.formats.collecting import Collector, Metric
+from tracker.formats.naming import model_name
+from tracker.formats.records import Fields, Record, listed, mapping, text
+from tracker.schema.basics import Value
+
+LOAD = ("backend", "dataset_name", "request_rate", "max_concurrency", "sharegpt_output_len", "tag")
+RANDOM = ("random_input_len", "random_output_len", "random_range_ratio")
+# server_info also holds the API key, so only these are ever read from it. The user's, with their defaults:
+ENGINE: dict[str, Value | None] = {
+    **dict.fromkeys(("tp_size", "pp_size", "dp_size", "ep_size", "nnodes"), 1),
+    **dict.fromkeys(("dtype", "kv_cache_dtype"), "auto"),
+    **dict.fromkeys(("quantization", "speculative_algorithm", "speculative_num_draft_tokens")),
+    **dict.fromkeys(("disable_cuda_graph", "disable_radix_cache", "disable_overlap_schedule"), False),
+    **dict.fromkeys(("enable_torch_compile", "enable_dp_attention", "enable_hierarchical_cache"), False),
+    "disaggregation_mode": "null",
+}
+# The server picks these unless told, and its choice changes between versions.
+PICKED = ("attention_backend", "sampling_backend", "chunked_prefill_size", "page_size", "schedule_policy")
+ACCEPT_LENGTH = Metric("accept_length", "tokens", False)
+
+
+def fits(fields: Fields) -> bool:
+    return "dataset_name" in fields and "model_id" not in fields and any(map(serving.metric_of, fields))
+
+
+def read(records: Iterable[Record], into: Collector) -> None:
+    into.each(records, _run)
+
+
+def _run(record: Record, into: Collector) -> None:
+    fields, server = record.fields, mapping(record.fields.get("server_info"))
+    # A router of prefill and decode servers lists each one's.
+    server = next(map(mapping, listed(server.get("decode"))), server)
+    # Other datasets ignore the random lengths, though they are still written.
+    keys = LOAD + RANDOM if text(fields["dataset_name"]).startswith(("random", "image")) else LOAD
+    params = {key: record.setting(fields[key]) for key in keys if fields.get(key) not in (None, "")}
+    for key, default in ENGINE.items():
+        if server.get(key) not in (None, default):
+            params[key] = record.setting(server[key])
+    if model := text(server.get("model_path")):
+        params["model"] = model_name(model)
+    elif "model" not in into.params:
+        into.note("This file of SGLang's names no model. If you measure several, give --param model=NAME.")
+    picked = {key: record.setting(server[key]) for key in PICKED if server.get(key) is not None}
+    stamp = into.stamp({"sglang": server.get("version"), "completed": fields.get("completed"), **picked})
+    row = into.row("sglang-serving", params, stamp, picked)
+    serving.measure(record, row, None)
+    if row.figures:
+        row.add(ACCEPT_LENGTH, fields.get("accept_length"))

@@ -1,0 +1,142 @@
+"""Reads CSV and Markdown tables, wherever in a text they start and however often their headers recur."""
+
+import csv
+import functools
+import itertools
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from tracker.errors import InputError
+from tracker.formats.notation import Notation
+from tracker.formats.records import Fields, Record
+
+MAX_PREAMBLE = 10_000
+"""Lines above the first header."""
+_LONGEST_HEADER = 20_000
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+# A cell may hold all the samples of a result.
+csv.field_size_limit(max(csv.field_size_limit(), 10_000_000))
+
+Fits = Callable[[Fields], bool]
+Report = Callable[[int, str], None]
+
+
+def lines(text: str) -> Iterator[str]:
+    """Lazily, since a list of them would double the memory."""
+    return map(re.Match.group, _LINE.finditer(text))
+
+
+def _names(cells: list[str]) -> list[str]:
+    return ["_".join(cell.lower().lstrip("\ufeff").split()) for cell in cells]
+
+
+def _piped(line: str) -> list[str]:
+    return [cell.strip(" *`") for cell in line.strip().removeprefix("|").removesuffix("|").split("|")]
+
+
+def find_header(text: str, fits: Fits) -> tuple[int, str, Fields] | None:
+    """The first header that fits: the number of lines above it, its delimiter and its names."""
+    for index, line in enumerate(itertools.islice(lines(text), MAX_PREAMBLE)):
+        if len(line) > _LONGEST_HEADER or line.lstrip().startswith(("{", "[")):
+            continue
+        for delimiter in "|,;\t":
+            if line.count(delimiter) > 1:
+                cells = _piped(line) if delimiter == "|" else _split(line, delimiter)
+                if fits(names := dict.fromkeys(_names(cells), "")):
+                    return index, delimiter, names
+    return None
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+
+
+@dataclass
+class Table:
+    text: str
+    fits: Fits
+    report: Report
+    decimal: str | None
+
+    def markdown(self) -> Iterator[Record]:
+        notation = Notation(lambda: re.findall(r"[\d.,]+", self.text), self.decimal, points=True)
+        names: list[str] = []
+        rows: list[tuple[int, str]] = []
+        above, below = "", ""
+        for number, line in enumerate(itertools.chain(lines(self.text), [""]), start=1):
+            piped = line.count("|") > 1 or line.startswith("|")
+            # Only a header is without numbers.
+            heads = piped and not re.search(r"\d\.\d", line) and self._heads(_piped(line))
+            if heads or not line:
+                yield from self._piped_rows(names, rows, Record(0, {}, notation, above, below))
+                names, rows, above, below = _names(_piped(line)), [], below, ""
+            elif not (piped and names):
+                below += line
+            elif line.strip("|:- \t\n"):
+                rows.append((number, line))
+
+    def _piped_rows(self, names: list[str], rows: list[tuple[int, str]], like: Record) -> Iterator[Record]:
+        for number, line in rows:
+            cells = _piped(line)
+            unclosed = line.lstrip().startswith("|") and not line.rstrip().endswith("|")
+            if unclosed or len(cells) != len(names):
+                self.report(number, _misfit(len(cells) - unclosed, len(names)))
+            else:
+                fields = dict(zip(names, cells, strict=True))
+                yield Record(number, fields, like.notation, like.above, like.below)
+
+    def delimited(self, skip: int, delimiter: str, strip: bool = True) -> Iterator[Record]:
+        """Cells beyond the header's are listed under the empty name."""
+        rows = functools.partial(self._rows, skip, delimiter)
+        notation = Notation(
+            lambda: (cell.strip() for _, cells in rows() for cell in cells), self.decimal, delimiter == ","
+        )
+        names: list[str] = []
+        marker, repeats = "", False
+        for number, cells in rows():
+            if strip:
+                cells = [cell.strip() for cell in cells]
+            if not any(cells):
+                continue
+            if not names or (marker in "".join(cells).lower() and self._heads(cells)):
+                names = _names(cells)
+                while not names[-1]:
+                    names.pop()
+                marker, repeats = self._marker(names), len(set(names)) < len(names)
+            elif len(cells) < len(names):
+                self.report(number, _misfit(len(cells), len(names)))
+            else:
+                pairs = zip(names, cells, strict=False)
+                # Of columns with one name, those that hold something speak last.
+                fields: Fields = dict(sorted(pairs, key=lambda pair: bool(pair[1])) if repeats else pairs)
+                fields.pop("", None)
+                if any(cells[len(names) :]):
+                    fields[""] = cells[len(names) :]
+                yield Record(number, fields, notation)
+
+    def _heads(self, cells: list[str]) -> bool:
+        return self.fits(dict.fromkeys(_names(cells), ""))
+
+    def _marker(self, names: list[str]) -> str:
+        """A word that every header has: looking for it is quicker than trying each row as a header."""
+        needed = (name for name in names if not self._heads([other for other in names if other != name]))
+        return max((word for name in needed for word in name.split("_")), key=len, default="")
+
+    def _rows(self, skip: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+        source, number = itertools.islice(lines(self.text), skip, None), skip + 1
+        reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
+        while True:
+            try:
+                yield number, next(reader)
+            except StopIteration:
+                return
+            except csv.Error as error:
+                if skip + reader.line_num > number:
+                    raise InputError(f"line {number}: a quotation mark is never closed ({error})") from None
+                self.report(number, f"the row breaks off, or has a stray quotation mark ({error})")
+            number = skip + reader.line_num + 1
+
+
+def _misfit(cells: int, columns: int) -> str:
+    return f"the row has {cells} cells, and the header has {columns}"

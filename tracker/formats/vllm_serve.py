@@ -1,0 +1,76 @@
+"""`vllm bench serve --save-result`, and benchmark_serving.py before it."""
+
+import functools
+import re
+from collections.abc import Iterable
+
+from tracker.formats import serving
+from tracker.formats.collecting import Collector
+from tracker.formats.naming import is_secret, may_identify, model_name
+from tracker.formats.records import Fields, Record, text
+from tracker.schema.basics import Value
+
+DEFAULTS: dict[str, Value | None] = {
+    **dict.fromkeys(("num_prompts", "request_rate", "max_concurrency", "label")),
+    **dict.fromkeys(("ramp_up_strategy", "ramp_up_start_rps", "ramp_up_end_rps")),
+    "burstiness": 1,
+    "best_of": 1,
+    "use_beam_search": False,
+}
+_OWN = re.compile(
+    r"date|backend|endpoint_type|model_id|tokenizer_id|duration|completed|failed|rtfx|total_\w+|std_\w+|"
+    r"max_output_tokens_per_s|max_concurrent_requests|request_goodput:|spec_decode_\w+|\w+_ms"
+)
+# --metadata lands among the tool's own fields. These are settings of the engine or of the load.
+_SETTING = re.compile(
+    r"[tpde]p(_size)?|\w+_parallel(_size)?|\w*(input|output|prefix|model)_len|[io]sl|dataset(_name)?|"
+    r"quantization|\w*dtype|max_num_\w+|enforce_eager|enable_\w+|gpu_memory_utilization|\w+_backend"
+)
+_VERSION = re.compile(r"\w*(version|commit)|gpu|gpu_name|gpu_type|driver|image")
+
+
+def fits(fields: Fields) -> bool:
+    return "model_id" in fields and ("num_prompts" in fields or any(map(serving.metric_of, fields)))
+
+
+def read(records: Iterable[Record], into: Collector) -> None:
+    into.each(records, _run)
+
+
+@functools.lru_cache(maxsize=1000)
+def _role(key: str) -> str:
+    if key in DEFAULTS:
+        return "param"
+    if is_secret(key) or _OWN.fullmatch(key) or serving.metric_of(key):
+        return ""
+    name = key.lower().replace("-", "_")
+    return "param" if _SETTING.fullmatch(name) else "version" if _VERSION.fullmatch(name) else "metadata"
+
+
+def _run(record: Record, into: Collector) -> None:
+    fields = record.fields
+    # The two names are for one client, and the default changed from the first to the second.
+    backend = text(fields.get("backend") or fields.get("endpoint_type") or "openai").replace("vllm", "openai")
+    params: dict[str, Value] = {"model": model_name(text(fields["model_id"])), "backend": backend}
+    hints: dict[str, Value] = {}
+    environment = {"total_input_tokens": fields.get("total_input_tokens")}
+    for key, cell in fields.items():
+        if cell in (None, "") or isinstance(cell, list | dict):
+            continue
+        role, value = _role(key), record.setting(cell)
+        if role == "param" and value != DEFAULTS.get(key):
+            params[key] = value
+        elif role == "version":
+            environment[key] = cell
+        elif role == "metadata" and (may_identify(key) or key in into.promoted):
+            hints[key] = value
+    if left := [key for key in hints if key not in into.promoted]:
+        into.note(
+            f"Of the metadata, {', '.join(left)} is not stored. --param KEY makes one part of the case."
+        )
+    if not into.options.param and not any(key.endswith(("_len", "sl")) or "dataset" in key for key in params):
+        into.note(
+            "vLLM records no dataset or lengths. If you vary them, give --param, such as input_len=1024."
+        )
+    row = into.row("vllm-serve", params, into.stamp(environment), hints)
+    serving.measure(record, row, record.number(fields.get("num_prompts") or 0))

@@ -1,0 +1,34 @@
+"""`vllm bench throughput --output-json`."""
+
+from collections.abc import Iterable
+
+from tracker.formats.collecting import Collector, Metric
+from tracker.formats.records import Fields, Record
+
+THROUGHPUT = Metric("total_throughput", "tokens/s", False, gates=True)
+OTHERS = {
+    "requests_per_second": Metric("request_throughput", "req/s", False),
+    "elapsed_time": Metric("elapsed_time", "s", True),
+}
+
+
+def fits(fields: Fields) -> bool:
+    return "tokens_per_second" in fields and "requests_per_second" in fields
+
+
+def read(records: Iterable[Record], into: Collector) -> None:
+    into.reading.lacks = None if "model" in into.params else "model"
+    into.each(records, _run)
+
+
+def _run(record: Record, into: Collector) -> None:
+    fields = record.fields
+    params, hints = (
+        {key: record.setting(fields[key])} if key in fields else {}
+        for key in ("num_requests", "total_num_tokens")
+    )
+    stamp = into.stamp({"total_num_tokens": fields.get("total_num_tokens")})
+    row = into.row("vllm-throughput", params, stamp, hints)
+    if row.add(THROUGHPUT, fields["tokens_per_second"]):
+        for key, metric in OTHERS.items():
+            row.add(metric, fields.get(key))

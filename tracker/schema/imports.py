@@ -1,0 +1,70 @@
+"""What goes with a result file when it is imported, what comes of it, and what is exported."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from tracker.schema.basics import Line, Model, Name, Sha
+from tracker.schema.results import Run
+
+CaseName = Annotated[str, StringConstraints(min_length=1, max_length=10_000, pattern=r"^[^\x00]+$")]
+Texts = Annotated[list[Line], Field(max_length=64)]
+
+
+class Options(Model):
+    """What a file doesn't say, or says wrongly. These are `laptime import`'s flags and the API's query."""
+
+    format: Name | None = None
+    commit: Sha | None = None
+    branch: Name | None = None
+    testbed: Name | None = None
+    workload_version: Line | None = None
+    param: Texts = Field([], description="KEY=VALUE for every case, or KEY to take the file's own value.")
+    higher_is_better: Texts = Field([], description="Globs of cases or metrics.")
+    lower_is_better: Texts = []
+    decimal: Literal["point", "comma"] | None = None
+    last: bool = Field(False, description="Of a case that was measured repeatedly, keep the last row.")
+
+
+class Receipt(Model):
+    """How many results were stored, and how many were there already."""
+
+    stored: int = 0
+    known: int = 0
+    off_branch: int = Field(0, description="Commits that are not on the project's branch, as yet.")
+
+
+class Alias(Model):
+    """Results that arrive under the old name join the history of the new one."""
+
+    kind: Literal["case", "testbed"]
+    old: CaseName
+    new: CaseName
+
+
+class NamedRun(Run):
+    """A run in a file."""
+
+    id: Name | None = None
+
+
+class Page(Model):
+    """Some runs, oldest commit first."""
+
+    runs: list[NamedRun]
+    next: str | None = Field(description="Give it as `after` for the next page; null on the last.")
+
+
+class Measurement(Model):
+    """One result in a series' history."""
+
+    commit: Sha
+    testbed: Name
+    run: Name
+    case: CaseName
+    metric: Name
+    version: Line
+    unit: Line
+    lower_is_better: bool
+    value: float = Field(description="The median of the samples.")
+    samples: list[float]
