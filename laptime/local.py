@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +10,15 @@ import click
 
 from runners import machine, working_tree, workload
 from runners.comparing import Request
+from runners.isolation import Isolation
+from runners.machine import Machine
 from runners.sides import Source
 from tracker import git
 from tracker.errors import InputError
 from tracker.settings import Settings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+Variants = tuple[str | None, str | None]
 # How far back to look for the last good commit when the base is wrong or failed.
 FALLBACKS = 5
 
@@ -45,11 +48,35 @@ def _stacked(*options: Decorator) -> Decorator:
     return decorate
 
 
+def printable(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
+    if value is not None and not (0 < len(value) <= 200 and value.isprintable()):
+        raise click.BadParameter("give 1 to 200 printable characters")
+    return value
+
+
+def _owners(flag: str, **settings: Any) -> Decorator:
+    """A choice of the machine's owner, which a variable can make once for every command."""
+    return click.option(
+        flag, envvar=f"LAPTIME{flag[1:].replace('-', '_').upper()}", show_envvar=True, **settings
+    )
+
+
 device_option = click.option("--device", type=click.Choice(["cpu", "cuda"]), default="cpu", show_default=True)
 machine_options = _stacked(
     device_option,
     click.option(
         "--threads", type=click.IntRange(min=1), default=1, show_default=True, help="Cores for each worker."
+    ),
+    _owners(
+        "--testbed", callback=printable, metavar="NAME", help="The testbed.  [default: from the hardware]"
+    ),
+    _owners("--pass-env", multiple=True, metavar="NAME", help="Let the code see this secret. Repeatable."),
+    _owners("--sandbox", metavar="COMMAND", help="Wrap every build, worker and command in this one."),
+    _owners(
+        "--cache-gb",
+        type=Positive("GB", "GB"),
+        default=machine.CACHE_GB,
+        help=f"Disk space for builds.  [default: {machine.CACHE_GB:g}]",
     ),
 )
 measuring_options = _stacked(
@@ -74,36 +101,72 @@ measuring_options = _stacked(
 )
 
 
+@dataclass(frozen=True, kw_only=True)
+class MachineOptions:
+    device: str = "cpu"
+    threads: int = 1
+    testbed: str | None = None
+    pass_env: tuple[str, ...] = ()
+    sandbox: str | None = None
+    cache_gb: float = machine.CACHE_GB
+
+    def machine(self) -> Machine:
+        passed = tuple(name for names in self.pass_env for name in names.replace(",", " ").split())
+        found = machine.detect(Settings.load().cache_dir, self.device, self.threads, self.testbed)
+        return replace(found, isolation=Isolation(passed, self.sandbox), cache_gb=self.cache_gb)
+
+
 @dataclass(frozen=True)
-class Options:
+class Options(MachineOptions):
     repo: Path
     only: tuple[str, ...]
     profile: str | None
     budget: float | None
     sensitivity: float | None
-    device: str
-    threads: int
 
 
-def request(
-    options: Options, base: str, head: str | None, variants: tuple[str | None, str | None]
-) -> Request:
+def request(options: Options, base: str, head: str | None, variants: Variants) -> Request:
     """The workload comes from the working tree; so does the head, if none is named."""
     root = git.top_level(options.repo)
     base_commit, head_commit = git.resolve(root, base), git.resolve(root, "HEAD" if head is None else head)
-    loaded = workload.from_working_tree(root, options.profile, options.device)
-    for variant in variants:
+    earlier = git.first_parents(root, base_commit, limit=FALLBACKS + 1)[1:] if len(set(variants)) == 1 else []
+    found = _request(
+        options,
+        Source(root, base_commit, variant=variants[0]),
+        Source(root, head_commit, working_tree.uncommitted(root) if head is None else None, variants[1]),
+    )
+    return replace(found, fallbacks=[commit.sha for commit in earlier], working_tree=root)
+
+
+def versions_request(options: Options, base: str, head: str, variants: Variants = (None, None)) -> Request:
+    """Two versions or image tags, with no clone: the folder needs only a laptime.toml."""
+    root = options.repo.resolve()
+    found = _request(
+        options, Source.of_version(root, base, variants[0]), Source.of_version(root, head, variants[1])
+    )
+    text = found.config.model_dump_json()
+    if "{version}" not in text and "{commit}" not in text:
+        raise InputError("laptime.toml never uses {version}, so every version would run the same code")
+    return found
+
+
+def _request(options: Options, base: Source, head: Source) -> Request:
+    here = options.machine()
+    loaded = workload.from_working_tree(base.repo, options.profile, here.device, here.testbed.name)
+    for variant in (base.variant, head.variant):
         if variant is not None and variant not in loaded.config.variant:
             known = ", ".join(loaded.config.variant) or "none"
             raise InputError(f"laptime.toml has no [variant.{variant}]; it defines {known}")
     flags = {"budget": options.budget, "sensitivity": options.sensitivity, "profile": options.profile}
-    earlier = git.first_parents(root, base_commit, limit=FALLBACKS + 1)[1:] if len(set(variants)) == 1 else []
-    return Request(
-        base=Source(root, base_commit, variant=variants[0]),
-        head=Source(root, head_commit, working_tree.uncommitted(root) if head is None else None, variants[1]),
-        config=loaded.config.model_copy(update={name: value for name, value in flags.items() if value}),
-        tasks=workload.select(loaded.tasks, options.only),
-        machine=machine.detect(Settings.load().cache_dir, options.device, options.threads),
-        fallbacks=[commit.sha for commit in earlier],
-        working_tree=root,
-    )
+    config = loaded.config.model_copy(update={name: value for name, value in flags.items() if value})
+    return Request(base, head, config, _tasks(loaded, options.only), here)
+
+
+def _tasks(loaded: workload.Workload, only: tuple[str, ...]) -> list[workload.Task]:
+    if only or not (usual := workload.for_job(loaded, None)):
+        return workload.select(loaded.tasks, only)
+    if rare := sorted(set(loaded.config.names) - {task.benchmark for task in usual}):
+        click.echo(
+            f"Not run on every commit, so left out unless --only names them: {', '.join(rare)}", err=True
+        )
+    return usual

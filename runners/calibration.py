@@ -1,9 +1,8 @@
 """Calibration: a commit against itself shows what this machine can detect."""
 
-import dataclasses
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from runners import pairing
+from runners import measuring
 from runners.comparing import Request, quiet_setting
 from runners.problems import Problem
 from runners.progress import Progress
@@ -25,21 +24,19 @@ class Calibrated:
 
 def calibrate(request: Request, progress: Progress) -> list[Calibrated]:
     """Spend the whole budget on the noise, and then up to as much again on forked against fresh workers."""
-    records, fresh = request.records(request.head.commit), []
+    terms, fresh = request.terms(), []
     with built(request.head, request.config, request.machine, progress) as side:
         if isinstance(side, Problem):
-            for record in records:
-                record.add({}, dict.fromkeys((0, 1), side), 0)
-            return _summary(records, [])
+            return _summary(measuring.unmeasured(terms, dict.fromkeys((0, 1), side)).records, [])
         with quiet_setting(request, side, side, progress) as setting:
-            pairing.measure(records, setting, request.config.budget, progress, exhaust=True)
-        healthy = {record.task.name for record in records if not record.problems}
+            records = measuring.measure(replace(terms, exhaust=True), setting, progress).records
+        healthy = [record.task for record in records if not (record.problems or record.task.command)]
         if side.launch.preload and healthy:
             progress("Checking forked workers against fresh ones", None)
-            fresh = [record for record in request.records(request.head.commit) if record.task.name in healthy]
-            unforked = dataclasses.replace(side, launch=dataclasses.replace(side.launch, preload=()))
+            unforked = replace(side, launch=replace(side.launch, preload=()))
             with quiet_setting(request, side, unforked, progress) as setting:
-                pairing.measure(fresh, setting, request.config.budget, progress)
+                again = replace(terms, tasks=healthy, rule=records[0].rule)
+                fresh = measuring.measure(again, setting, progress).records
     return _summary(records, fresh)
 
 

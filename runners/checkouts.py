@@ -1,53 +1,14 @@
-"""Cached checkouts. Each is a clone of its own that borrows the source's objects and never writes there."""
+"""Checkouts. Each is a clone of its own that borrows the source's objects and never writes there."""
 
 import contextlib
-import fcntl
-import hashlib
+import filecmp
+import json
+import os
+import re
 import shutil
-from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from tracker import git
-
-KEPT = 12
-
-
-@contextlib.contextmanager
-def cached(cache: Path, identity: object, fill: Callable[[Path], None]) -> Iterator[Path]:
-    """Lend the folder for `identity`, calling `fill` first unless an earlier call completed.
-
-    Folders are filled in place, because a virtual environment can't be moved. Their names are equally long,
-    so that neither side's paths take more memory than the other's.
-    """
-    folder = cache / "checkouts" / hashlib.sha256(ascii(identity).encode()).hexdigest()[:20]
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    ready = folder.with_suffix(".ready")
-    with folder.with_suffix(".use").open("a") as use:
-        fcntl.flock(use, fcntl.LOCK_SH)
-        with folder.with_suffix(".fill").open("a") as filling:
-            fcntl.flock(filling, fcntl.LOCK_EX)
-            if not (ready.exists() and folder.is_dir()):
-                ready.unlink(missing_ok=True)
-                shutil.rmtree(folder, ignore_errors=True)
-                try:
-                    fill(folder)
-                except BaseException:
-                    shutil.rmtree(folder, ignore_errors=True)
-                    raise
-            ready.touch()
-        _evict(folder.parent)
-        yield folder
-
-
-def _evict(checkouts: Path) -> None:
-    """Remove all but the most recently used, sparing any that are in use."""
-    with contextlib.suppress(FileNotFoundError):  # Another process is doing the same.
-        by_age = sorted(checkouts.glob("*.ready"), key=lambda marker: marker.stat().st_mtime, reverse=True)
-        for ready in by_age[KEPT:]:
-            with ready.with_suffix(".use").open("a") as use, contextlib.suppress(BlockingIOError):
-                fcntl.flock(use, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                ready.unlink()
-                shutil.rmtree(ready.with_suffix(""), ignore_errors=True)
 
 
 def check_out(repo: Path, commit: str, folder: Path, origin: str | None = None) -> None:
@@ -60,8 +21,14 @@ def check_out(repo: Path, commit: str, folder: Path, origin: str | None = None) 
     origin = origin or git.text(repo, "config", "--default", str(repo), "--get", "remote.origin.url")
     git.run(folder, "config", "remote.origin.url", origin)
     git.run(folder, "checkout", "--quiet", "--detach", commit)
-    if not (folder / ".gitmodules").exists():
-        return
+    if (folder / ".gitmodules").exists():
+        _submodules(repo, commit, folder, origin)
+    # The origin's address may hold a token, which the code in the checkout must not find.
+    for config in filter(Path.is_file, (folder / ".git").rglob("config")):
+        config.write_bytes(re.sub(rb"(https?://)[^/\s]*@", rb"\1", config.read_bytes()))
+
+
+def _submodules(repo: Path, commit: str, folder: Path, origin: str) -> None:
     for entry in git.names(folder, "ls-tree", "-r", "-z", commit):
         facts, path = entry.split("\t", 1)
         _, kind, pinned = facts.split()
@@ -80,3 +47,50 @@ def _has_commit(repo: Path, commit: str) -> bool:
         return (repo / ".git").exists() and git.resolve(repo, commit) == commit
     except git.GitError:
         return False
+
+
+def update(folder: Path, fresh: Path) -> None:
+    """Move a fresh checkout's differences into a built one. Other files keep their dates, as `make` needs.
+
+    git is not run there, since the last build could have configured it to run anything.
+    """
+    listing = folder.with_suffix(".files")
+    paths = [
+        os.path.relpath(Path(place, name), fresh)
+        for place, folders, files in os.walk(fresh)
+        for name in (*folders, *files)
+    ]
+    before = set(json.loads(listing.read_text())) if folder.exists() else set()
+    folder.mkdir(exist_ok=True)
+    for old in (folder / path for path in sorted(before.difference(paths), reverse=True)):
+        if old.parent.resolve().is_relative_to(folder.resolve()):
+            _remove(old)
+    listing.write_text(json.dumps(paths))
+    for path in paths:
+        new, old = fresh / path, folder / path
+        if new.is_dir() and not new.is_symlink():
+            if old.is_symlink() or not old.is_dir():
+                _remove(old)
+                old.mkdir()
+        elif not _equal(old, new):
+            _remove(old)
+            new.rename(old)
+            os.utime(old, follow_symlinks=False)
+
+
+def _equal(old: Path, new: Path) -> bool:
+    if not os.path.lexists(old) or old.lstat().st_mode != new.lstat().st_mode:
+        return False
+    filecmp.clear_cache()
+    return old.readlink() == new.readlink() if new.is_symlink() else filecmp.cmp(old, new, shallow=False)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            path.unlink()
+    if path.suffix == ".py":
+        # Python dates its bytecode only to the second.
+        shutil.rmtree(path.with_name("__pycache__"), ignore_errors=True)

@@ -7,17 +7,19 @@ import platform
 import re
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import psutil
 
 from runners.card import Card
+from runners.isolation import Isolation
 from tracker.errors import InputError
 from tracker.schema.results import Testbed
 
 # Virtual machines often report one model name for several generations; these tell them apart.
 _VECTOR_UNITS = ("amx_bf16", "avx512_bf16", "avx512f", "avx2", "sve", "asimd")
+CACHE_GB = 50.0
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,14 @@ class Machine:
     threads: int
     cache: Path
     software: dict[str, str]
+    isolation: Isolation = field(default_factory=Isolation)
+    cache_gb: float = CACHE_GB
+
+    @property
+    def scratch(self) -> Path:
+        """Holds the temporary folders that measured code writes to."""
+        (self.cache / "scratch").mkdir(parents=True, exist_ok=True)
+        return self.cache / "scratch"
 
     @property
     def default_sensitivity(self) -> float:

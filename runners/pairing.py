@@ -33,7 +33,8 @@ def measure(
     """Fill the records. With `exhaust`, decided cases go on too, until the budget ends.
 
     Every case gets one pair whatever the budget, so that every output is checked. Time lost to a crash or
-    a hang is not charged, so one bad case can't starve the others.
+    a hang is not charged, so one bad case can't starve the others. Nor is a case's first pair on a GPU,
+    which may have to compile its kernels.
     """
     seconds_per_side = budget / (2 * _PAIRS_IN_BUDGET * len(records))
     started, lost = time.monotonic(), 0.0
@@ -48,17 +49,25 @@ def measure(
     with contextlib.closing(GpuPairs(setting) if setting.device == "cuda" else Pairs(setting)) as pairs:
         while chosen := _next_pair(records, left(), exhaust):
             for record in random.sample(chosen, len(chosen)):
-                if record.reports and record.cost > left():
+                if not _affordable(record, left()):
                     continue
                 decided = 0 if exhaust else sum(each.settled for each in records)
                 done = max(_share_done(records, exhaust), spent() / budget)
                 progress(f"{decided} of {len(records)} decided; pair {len(record.reports) + 1}", min(done, 1))
                 before = time.monotonic()
-                record.add(*pairs.run(record.task, seconds_per_side), time.monotonic() - before)
-                if record.problems:
-                    lost += time.monotonic() - before
+                compiling = setting.device == "cuda" and not record.reports
+                found = pairs.run(record.task, seconds_per_side)
+                seconds = time.monotonic() - before
+                record.add(*found, 0 if compiling else seconds)
+                if record.problems or compiling:
+                    lost += seconds
             pairs.end_pair()
         return Measured(spent(), pairs.versions, pairs.ceiling, pairs.notes())
+
+
+def _affordable(record: Record, left: float) -> bool:
+    """The first pair also pays for plans and references, so it says little of what the second will cost."""
+    return not record.reports or (left > 0 if len(record.reports) == 1 else record.cost <= left)
 
 
 def _next_pair(records: Sequence[Record], left: float, exhaust: bool) -> list[Record]:
@@ -69,7 +78,7 @@ def _next_pair(records: Sequence[Record], left: float, exhaust: bool) -> list[Re
         if not record.problems
         and len(record.reports) < LOOKS[-1]
         and (exhaust or not record.settled)
-        and (not record.reports or record.cost <= left)
+        and _affordable(record, left)
     ]
     if exhaust or any(len(record.reports) < _PAIRS_TO_PLAN for record in candidates):
         return candidates

@@ -184,11 +184,16 @@ class Pairs:
     def _some(self, sides: Sequence[int], step: str, **arguments: Any) -> dict[int, Any]:
         """Have these sides take a step at the same time. Those that can't go into `problems`."""
         for side in random.sample(sides, len(sides)):
-            self.workers[side].send(step, **arguments)
+            self.workers[side].send(step, **self._varied(side, step, arguments))
         found = replies(self.workers[side] for side in sides)
         answers = {side: found[self.workers[side]] for side in sides}
         self.problems |= {side: answer for side, answer in answers.items() if isinstance(answer, Problem)}
         return {side: answer for side, answer in answers.items() if side not in self.problems}
+
+    def _varied(self, side: int, step: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        if step != "set_up_callable":
+            return arguments
+        return arguments | {"params": self.setting.sides[side].varied(arguments["params"])}
 
     def end_pair(self) -> dict[int | None, int]:
         """End both workers; return their exit statuses by process id."""

@@ -5,21 +5,27 @@ import signal
 from dataclasses import dataclass
 from typing import IO
 
+from runners.isolation import masked
 from tracker.schema.comparisons import MAX_LOG, Verdict
 
 
 @dataclass
 class Problem(Exception):
-    """`missing` means that a name could not be imported or found; `crashed` is a dead worker's process id."""
+    """`missing` means that a name could not be imported or found; `crashed` is a dead worker's process id.
+
+    `unpublished` means that the build's download is not there yet, so another commit may stand in.
+    """
 
     verdict: Verdict
     reason: str
     log: str = ""
     missing: bool = False
     crashed: int | None = None
+    unpublished: bool = False
 
     def __post_init__(self) -> None:
-        self.reason = storable(" ".join(self.reason.split()))[:500]
+        self.reason = storable(" ".join(masked(self.reason).split()))[:500]
+        self.log = masked(self.log)
 
 
 def storable(text: str) -> str:

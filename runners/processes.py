@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import select
 import signal
 import socket
@@ -31,6 +32,8 @@ class Launch:
     interpreter: str
     environment: dict[str, str]
     preload: tuple[str, ...]
+    wrapper: tuple[str, ...] = ()
+    folder: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,14 @@ def _new_log() -> IO[bytes]:
     return tempfile.TemporaryFile("a+b", buffering=0)
 
 
+def _own_id(pid: int) -> int:
+    """A process's id in its innermost namespace."""
+    with contextlib.suppress(OSError):
+        if found := re.search(rb"^NSpid:.*\b(\d+)$", Path(f"/proc/{pid}/status").read_bytes(), re.MULTILINE):
+            return int(found[1])
+    return pid
+
+
 class Parent:
     """A process that has imported the heavy libraries and nothing of the code under test."""
 
@@ -51,10 +62,14 @@ class Parent:
         self.control, theirs = socket.socketpair()
         self.control.settimeout(max(limits.seconds, 60))
         self.replies = self.control.makefile("rb")
-        self.alive = True
+        self.alive, self.wrapped = True, bool(launch.wrapper)
+        # A sandbox may number its processes in its own way; this maps its ids to ours.
+        self.ids: dict[int, int] = {}
+        program = [launch.interpreter, "-u", str(_START), str(theirs.fileno()), *launch.preload]
         with theirs:
             self.process = subprocess.Popen(
-                [launch.interpreter, "-u", str(_START), str(theirs.fileno()), *launch.preload],
+                [*launch.wrapper, *program],
+                cwd=launch.folder,
                 pass_fds=[theirs.fileno()],
                 env=launch.environment,
                 stdin=subprocess.DEVNULL,
@@ -69,7 +84,7 @@ class Parent:
         try:
             with theirs:
                 socket.send_fds(self.control, [b"f"], [theirs.fileno(), log.fileno()])
-                return Worker(self, int(self.replies.readline()), ours, log)
+                return Worker(self, self._ours(int(self.replies.readline())), ours, log)
         except (OSError, ValueError):
             ours.close()
             log.close()
@@ -77,11 +92,21 @@ class Parent:
             reason = text.strip().rpartition("\n")[2] or "it gave no answer"
             raise Problem(Verdict.FAILED, f"the interpreter did not start: {reason}", text) from None
 
+    def _ours(self, pid: int) -> int:
+        """Only a descendant is ever signalled, whatever a wrapped parent says."""
+        if not self.wrapped:
+            return pid
+        for child in psutil.Process(self.process.pid).children(recursive=True):
+            if _own_id(child.pid) == pid:
+                self.ids[pid] = child.pid
+                return child.pid
+        raise ValueError
+
     def end_workers(self) -> list[tuple[int, int]]:
         """Kill every worker and whatever it started; return each one's process id and exit status."""
         try:
             self.control.sendall(b"k")
-            return [(pid, status) for pid, status in json.loads(self.replies.readline())]
+            return [(self.ids.get(pid, pid), status) for pid, status in json.loads(self.replies.readline())]
         except (OSError, ValueError):
             self.alive = False
             return []
@@ -91,7 +116,8 @@ class Parent:
         self.control.close()
         with contextlib.suppress(subprocess.TimeoutExpired):
             self.process.wait(5)
-        self.process.kill()
+        if self.process.returncode is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
         self.log.close()
 

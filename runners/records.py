@@ -1,13 +1,15 @@
 """What has been measured of one case, and the outcomes that follow from it."""
 
 import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from runners.pairs import BASE, HEAD
 from runners.problems import Problem
 from runners.suite.catalogue import Metric
-from runners.workload import Task
+from runners.tasks import Task
+from tracker.schema.benchmarks import CaseTable, Treatment, treatment
 from tracker.schema.comparisons import Advice, Outcome, Trouble, Verdict
 from tracker.schema.results import Work
 from tracker.stats import power
@@ -21,6 +23,7 @@ class Rule:
 
     sensitivity: float
     family: int
+    tables: Sequence[CaseTable] = ()
 
 
 @dataclass
@@ -32,6 +35,11 @@ class Record:
     problems: dict[int, Problem] = field(default_factory=dict)
     costs: list[float] = field(default_factory=list)
     settled: bool = False
+    treatments: dict[str, Treatment] = field(init=False)
+
+    def __post_init__(self) -> None:
+        name, tables = self.task.name, self.rule.tables
+        self.treatments = {each.name: treatment(tables, name, each.name) for each in self.task.metrics}
 
     def add(self, reports: dict[int, Any], problems: dict[int, Problem], seconds: float) -> None:
         if problems:
@@ -44,7 +52,12 @@ class Record:
 
     @property
     def gating(self) -> list[Metric]:
-        return [metric for metric in self.task.metrics if metric.gates]
+        return [
+            metric for metric in self.task.metrics if metric.gates and not self.treatments[metric.name].muted
+        ]
+
+    def sensitivity(self, metric: Metric) -> float:
+        return self.treatments[metric.name].sensitivity or self.rule.sensitivity
 
     @property
     def cost(self) -> float:
@@ -53,7 +66,9 @@ class Record:
 
     @property
     def needs_another_base(self) -> bool:
-        return set(self.problems) == {BASE} and self.problems[BASE].verdict is not Verdict.SKIPPED
+        if set(self.problems) != {BASE}:
+            return False
+        return self.problems[BASE].unpublished or self.problems[BASE].verdict is not Verdict.SKIPPED
 
     def samples(self, metric: Metric, side: int) -> list[float]:
         return [report[side]["metrics"][metric.name] for report in self.reports]
@@ -62,34 +77,37 @@ class Record:
         return Pairs.of(self.samples(metric, BASE), self.samples(metric, HEAD), metric.lower_is_better)
 
     def judge(self, metric: Metric) -> Judgement:
-        return judge(self.pairs(metric), self.rule.sensitivity, self.rule.family)
+        return judge(self.pairs(metric), self.sensitivity(metric), self.rule.family)
 
     def pairs_needed(self) -> int:
         """About how many pairs in all would decide the case."""
-        undecided = [self.pairs(metric) for metric in self.gating if not self.judge(metric).settled]
-        needs = [power.pairs_needed(pairs, self.rule.sensitivity, self.rule.family) for pairs in undecided]
+        undecided = [metric for metric in self.gating if not self.judge(metric).settled]
+        needs = [
+            power.pairs_needed(self.pairs(each), self.sensitivity(each), self.rule.family)
+            for each in undecided
+        ]
         return max(needs, default=len(self.reports))
 
     def looks_changed(self) -> bool:
-        margin = 1 + self.rule.sensitivity / 100
-        ratios = [self.judge(metric).ratio or 0 for metric in self.gating]
-        return any(not 1 / margin < ratio < margin for ratio in ratios)
+        found = [(self.judge(each).ratio or 0, 1 + self.sensitivity(each) / 100) for each in self.gating]
+        return any(not 1 / margin < ratio < margin for ratio, margin in found)
 
     def outcomes(self) -> list[Outcome]:
-        """One for each metric; a case with a problem has one for each gating metric."""
+        """One for each metric; a case with a problem has one for each that gates, or would unmuted."""
+        shown = [metric for metric in self.task.metrics if metric.gates or not self.problems]
         return [
             Outcome(
                 **dict(self.task.case),
                 metric=metric.name,
                 unit=metric.unit,
                 lower_is_better=metric.lower_is_better,
-                gates=metric.gates,
+                gates=metric in self.gating,
                 version=self.task.version,
                 base=self.base_commit,
-                sensitivity=self.rule.sensitivity,
+                sensitivity=self.sensitivity(metric),
                 **(self._trouble() if self.problems else self._measured(metric)),
             )
-            for metric in (self.gating if self.problems else self.task.metrics)
+            for metric in shown or self.task.metrics[:1]
         ]
 
     def _trouble(self) -> dict[str, Any]:
@@ -116,7 +134,7 @@ class Record:
         found |= {"verdict": judged.verdict, "ratio": judged.ratio, "low": judged.low, "high": judged.high}
         if metric.name == "latency" and (work := self.reports[-1][HEAD]["work"]):
             found["work"] = Work(**work)
-        if metric.gates and judged.verdict is Verdict.INCONCLUSIVE:
+        if metric in self.gating and judged.verdict is Verdict.INCONCLUSIVE:
             detectable = power.detectable(self.pairs(metric), self.rule.family)
             found["advice"] = Advice(detectable=detectable, pairs=self.pairs_needed())
         return found

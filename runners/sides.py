@@ -3,23 +3,24 @@
 import contextlib
 import os
 import shutil
-import signal
-import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from runners import checkouts
+from runners import build_cache, builds
 from runners.machine import Machine
-from runners.problems import Problem, ending, read_log
+from runners.placeholders import fill_text
+from runners.problems import Problem
 from runners.processes import Launch
 from runners.progress import Progress
-from runners.working_tree import Changes
-from tracker import git
+from runners.shell import Shell
+from runners.sources import Source
+from tracker.schema.basics import Value
 from tracker.schema.comparisons import Verdict
 from tracker.schema.config import Config
+
+__all__ = ["Built", "Source", "built"]
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 # glibc otherwise moves these as a process runs, and the same allocation costs page faults or none by luck.
@@ -27,64 +28,71 @@ _MALLOC_THRESHOLDS = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHO
 
 
 @dataclass(frozen=True)
-class Source:
-    """What a side is made from."""
-
-    repo: Path
-    commit: str
-    changes: Changes | None = None
-    variant: str | None = None
-    origin: str | None = None
-
-    def __str__(self) -> str:
-        return "the working tree" if self.changes else self.commit[:7]
-
-
-@dataclass(frozen=True)
 class Built:
+    """`launch` starts its workers, and `shell` its commands. `params` are its variant's."""
+
     checkout: Path
     launch: Launch
+    shell: Shell
+    params: Mapping[str, Value]
+    cache: Path
+
+    def varied(self, params: Mapping[str, Value]) -> dict[str, Value]:
+        return {name: self.params.get(name, value) for name, value in params.items()}
 
 
 @contextlib.contextmanager
 def built(source: Source, config: Config, machine: Machine, progress: Progress) -> Iterator[Built | Problem]:
     """Lend a side that is ready to measure, or say why there is none."""
-    settings = config.variant[source.variant].env if source.variant else {}
-    inherited = {
-        name: value
-        for name, value in git.outside_repository(dict(os.environ)).items()
-        if not name.startswith("LAPTIME_")
-    }
+    variant = config.variant[source.variant] if source.variant else None
+    config = config.overridden(variant) if variant else config
 
     def fill(folder: Path) -> None:
-        with machine.turn(alone=False, waiting=lambda: progress("Waiting for another measurement", None)):
-            progress(f"Building {source}", None)
-            try:
-                checkouts.check_out(source.repo, source.commit, folder, source.origin)
-            except git.GitError as error:
-                raise Problem(Verdict.FAILED, f"it could not be checked out: {error}") from None
-            if source.changes:
-                source.changes.apply(folder)
-            if config.build:
-                _build(config.build, folder, inherited | settings, config.build_timeout)
+        builds.build(source, config, _shell(source, config, machine, folder), machine, progress)
 
-    recipe = (config.build, sorted(settings.items()), machine.device) if config.build else None
+    recipe = (config.build, sorted(config.env.items()), machine.device) if config.build else None
     identity = (source.repo, source.commit, source.changes and source.changes.digest, recipe)
+    lineage = (source.repo, recipe) if config.incremental and recipe else None
     with contextlib.ExitStack() as stack:
         side: Built | Problem
         try:
-            checkout = stack.enter_context(checkouts.cached(machine.cache, identity, fill))
-            threads = dict.fromkeys(_THREAD_VARIABLES, str(machine.threads))
-            environment = _compiler_caches(machine) | inherited | threads | _MALLOC_THRESHOLDS | settings
-            side = Built(
-                checkout,
-                Launch(
-                    _interpreter(config, checkout), environment, _preload(config, checkout, machine.device)
-                ),
-            )
+            folder = build_cache.cached(machine.cache, identity, fill, machine.cache_gb * 1e9, lineage)
+            shell = _shell(source, config, machine, stack.enter_context(folder))
+            side = _ready(shell, config, machine, variant.params if variant else {})
         except Problem as problem:
             side = problem
         yield side
+
+
+def _shell(source: Source, config: Config, machine: Machine, checkout: Path) -> Shell:
+    values: dict[str, Value] = dict.fromkeys(("commit", "version"), source.version or source.commit)
+    values |= {"checkout": str(checkout), "scratch": str(machine.scratch)}
+    variables = {name: fill_text(value, values) for name, value in config.env.items()}
+    inherited = _compiler_caches(machine) | machine.isolation.environment()
+    return Shell(checkout, machine.isolation, variables, values, config.prefix, inherited)
+
+
+def _ready(shell: Shell, config: Config, machine: Machine, params: Mapping[str, Value]) -> Built:
+    checkout = shell.folder
+    own = _interpreter(config.interpreter and fill_text(config.interpreter, shell.values), checkout)
+    threads = dict.fromkeys(_THREAD_VARIABLES, str(machine.threads))
+    workers = replace(shell, variables=threads | _MALLOC_THRESHOLDS | shell.variables)
+    wrapper, preload = tuple(workers.wrapper()), _preload(config, checkout, machine.device)
+    launch = Launch(
+        own or sys.executable, workers.environment, preload, wrapper, checkout if wrapper else None
+    )
+    # Commands find the side's own `python`, its tools and its modules first.
+    searched = {
+        "PATH": [Path(own).parent] if own else [],
+        "PYTHONPATH": [checkout / p for p in config.pythonpath],
+    }
+    given = shell.inherited | shell.variables
+    paths = {
+        name: os.pathsep.join(filter(None, [*map(str, folders), given.get(name)]))
+        for name, folders in searched.items()
+        if folders
+    }
+    return Built(checkout, launch, replace(shell, variables=shell.variables | paths), params, machine.cache)
 
 
 def _compiler_caches(machine: Machine) -> dict[str, str]:
@@ -93,39 +101,15 @@ def _compiler_caches(machine: Machine) -> dict[str, str]:
     return shared if machine.device == "cuda" else {}
 
 
-def _build(command: str, checkout: Path, environment: dict[str, str], timeout: float) -> None:
-    with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(
-            command,
-            shell=True,
-            cwd=checkout,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-        )
-        try:
-            failure = ending(status) if (status := process.wait(timeout)) else None
-        except subprocess.TimeoutExpired:
-            failure = f"did not finish in {timeout:g} s (`build_timeout` in laptime.toml)"
-        finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-        if failure:
-            raise Problem(Verdict.FAILED, f"the build {failure}", read_log(log))
-
-
-def _interpreter(config: Config, checkout: Path) -> str:
-    """The one that laptime.toml names, else one that the build made, else Laptime's own."""
-    if not config.interpreter:
+def _interpreter(named: str | None, checkout: Path) -> str | None:
+    """The one that laptime.toml names, else one that the build made."""
+    if not named:
         made = checkout / ".venv/bin/python"
-        return str(made) if made.exists() else sys.executable
-    named = os.path.expanduser(config.interpreter)  # noqa: PTH111
-    if found := shutil.which(checkout / named if "/" in named else named):
+        return str(made) if made.exists() else None
+    path = os.path.expanduser(named)  # noqa: PTH111
+    if found := shutil.which(checkout / path if "/" in path else path):
         return str(found)
-    raise Problem(Verdict.FAILED, f"the interpreter {config.interpreter} was not found after the build")
+    raise Problem(Verdict.FAILED, f"the interpreter {named} was not found after the build")
 
 
 def _preload(config: Config, checkout: Path, device: str) -> tuple[str, ...]:

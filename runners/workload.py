@@ -1,52 +1,38 @@
 """The workload that both sides run: laptime.toml, the files that it names, and the fixed suite."""
 
-import base64
-import difflib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from runners import suite
 from runners.suite import gpu_catalogue
 from runners.suite.catalogue import (
     EXPECTATIONS,
-    LATENCY,
     ORDERS,
-    PEAK_MEMORY,
     VERSION,
     Entry,
-    Metric,
     entries,
 )
+from runners.tasks import Task, command_tasks, exactly, python_tasks, select
 from tracker import git
 from tracker.errors import InputError
-from tracker.schema.benchmarks import Benchmark, matches
+from tracker.schema.benchmarks import Benchmark
 from tracker.schema.config import CONFIG_FILE, Config, parse_config
 from tracker.schema.findings import Claims, Expectation, Growth
 from tracker.schema.results import Case
 from tracker.stats.expectations import shared_params
 
-Step = dict[str, Any]
+__all__ = ["Task", "Workload", "claims", "exactly", "for_job", "select"]
+
+MAX_FILES = 1000
+MAX_FILE_BYTES = 100_000_000
 
 
-@dataclass(frozen=True)
-class Task:
-    """A case, with the steps that make a worker load it and set it up. `loads` is keyed by what it loads."""
-
-    case: Case
-    version: str
-    metrics: tuple[Metric, ...]
-    loads: dict[str, Step]
-    set_up: Step
-
-    @property
-    def name(self) -> str:
-        return self.case.case
-
-    @property
-    def in_suite(self) -> bool:
-        return "body" in self.set_up
+class _Place(NamedTuple):
+    name: str
+    read: Callable[[str], bytes | None]
+    below: Callable[[str], list[str]]
 
 
 @dataclass(frozen=True)
@@ -55,51 +41,81 @@ class Workload:
     tasks: list[Task]
 
 
-def from_working_tree(root: Path, profile: str | None = None, device: str = "cpu") -> Workload:
+def from_working_tree(
+    root: Path, profile: str | None = None, device: str = "cpu", testbed: str = ""
+) -> Workload:
     def read(path: str) -> bytes | None:
         return (root / path).read_bytes() if (root / path).is_file() else None
 
-    return _load(read, str(root), profile, device)
+    def below(path: str) -> list[str]:
+        files = (each for each in (root / path).rglob("*") if "__pycache__" not in each.parts)
+        return [each.relative_to(root).as_posix() for each in files if each.is_file()]
+
+    return _load(_Place(str(root), read, below), profile, device, testbed)
 
 
-def from_commit(repo: Path, commit: str, device: str = "cpu") -> Workload:
-    return _load(lambda path: git.read_file(repo, commit, path), f"commit {commit[:7]}", None, device)
-
-
-def _load(read: Callable[[str], bytes | None], place: str, profile: str | None, device: str) -> Workload:
-    if (content := read(CONFIG_FILE)) is None:
-        raise InputError(
-            f"{place} has no {CONFIG_FILE}. Write one with a [[benchmark]] table that has a name and "
-            'python = "bench.py:function"'
+def from_commit(repo: Path, commit: str, device: str = "cpu", testbed: str = "") -> Workload:
+    def below(path: str) -> list[str]:
+        return git.names(
+            repo, "--literal-pathspecs", "ls-tree", "-rz", "--name-only", commit, "--", f"{path}/"
         )
-    config = parse_config(content)
-    listed = suite_entries(profile or config.profile, device, config.layers) if config.suite else []
+
+    place = _Place(f"commit {commit[:7]}", lambda path: git.read_file(repo, commit, path), below)
+    return _load(place, None, device, testbed)
+
+
+def _load(place: _Place, profile: str | None, device: str, testbed: str) -> Workload:
+    if (content := place.read(CONFIG_FILE)) is None:
+        raise InputError(
+            f"{place.name} has no {CONFIG_FILE}. Write one with a [[benchmark]] table that has a name, and "
+            'python = "bench.py:function" or command = "..."'
+        )
+    whole = parse_config(content)
+    listed = suite_entries(profile or whole.profile, device, whole.layers) if whole.suite else []
     tasks = [_suite_task(entry) for entry in listed]
-    for benchmark in config.benchmark:
-        loads = {}
-        for path in (
-            target.rsplit(":", 1)[0]
-            for target in (benchmark.python, benchmark.check, benchmark.work)
-            if target
-        ):
-            if (source := read(path)) is None:
-                raise InputError(f"{CONFIG_FILE}: {benchmark.name} names {path}, which {place} doesn't have")
-            loads[path] = {"step": "load_file", "path": path, "source": base64.b64encode(source).decode()}
-        tasks += _benchmark_tasks(benchmark, loads)
+    for benchmark in whole.benchmark:
+        tasks += (command_tasks if benchmark.command else python_tasks)(benchmark, _files(place, benchmark))
     if not tasks:
         raise InputError(f'{CONFIG_FILE} has nothing to measure: add a [[benchmark]], or suite = "reference"')
-    if clashes := {task.name for task in tasks if task.in_suite} & {t.name for t in tasks if not t.in_suite}:
+    in_suite = [task.name for task in tasks if task.in_suite]
+    if clashes := [name for name in in_suite if any(each.may_yield(name) for each in whole.benchmark)]:
         raise InputError(f"{CONFIG_FILE}: the suite already has a case named {min(clashes)}")
-    for expectation in config.expectation:
-        _require_counterparts(expectation, tasks, config.layers)
+    for expectation in whole.expectation:
+        _require_counterparts(expectation, tasks, whole.layers)
+    config = whole.on(testbed)
+    if not (tasks := [task for task in tasks if task.benchmark in config.names]):
+        raise InputError(f"{CONFIG_FILE} chooses no benchmark for the testbed {testbed}")
     return Workload(config, [_on_gpu(task, config) for task in tasks] if device == "cuda" else tasks)
+
+
+def _files(place: _Place, benchmark: Benchmark) -> dict[str, bytes]:
+    found, size = {}, 0
+    for path in (path for named in benchmark.files() for path in place.below(named) or [named]):
+        if (content := place.read(path)) is None:
+            raise InputError(f"{CONFIG_FILE}: {benchmark.name} names {path}, which {place.name} doesn't have")
+        found[path], size = content, size + len(content)
+        if size > MAX_FILE_BYTES or len(found) > MAX_FILES:
+            raise InputError(
+                f"{CONFIG_FILE}: {benchmark.name} names more than {MAX_FILES:,} files or "
+                f"{MAX_FILE_BYTES / 1e6:g} MB; name models and data by a variable, as in $MODEL"
+            )
+    return found
 
 
 def suite_entries(profile: str, device: str, layers: int) -> list[Entry]:
     return gpu_catalogue.entries(profile, layers) if device == "cuda" else entries(profile)
 
 
+def for_job(loaded: Workload, names: Sequence[str] | None) -> list[Task]:
+    """`names` are those of cases or of whole benchmarks; None means the benchmarks of every commit."""
+    whole = loaded.config.schedule().get("commit", []) if names is None else names
+    chosen = [task for task in loaded.tasks if task.benchmark in whole]
+    return chosen + exactly([task for task in loaded.tasks if task.benchmark not in whole], names or ())
+
+
 def _on_gpu(task: Task, config: Config) -> Task:
+    if task.command:
+        return task
     metrics = [*task.metrics, gpu_catalogue.GPU_MEMORY, gpu_catalogue.GPU_CLOCK]
     if task.in_suite or task.set_up["work"]:
         metrics.append(gpu_catalogue.BANDWIDTH_SHARE)
@@ -126,6 +142,9 @@ def claims(config: Config) -> Claims:
 
 def _require_counterparts(expectation: Expectation, tasks: Sequence[Task], layers: int) -> None:
     """An expectation that covers no two cases could never be broken."""
+    named = (expectation.case, expectation.no_slower_than)
+    if any(task.command and task.may_match(pattern) for task in tasks for pattern in named):
+        return
     cases = [task.case for task in tasks]
     if any(task.in_suite for task in tasks):
         cases += [
@@ -150,34 +169,3 @@ def _suite_task(entry: Entry) -> Task:
         {"suite": {"step": "load_suite", "folder": str(Path(suite.__file__).parent)}},
         {"step": "set_up_body", "body": entry.body, "params": entry.params},
     )
-
-
-def _benchmark_tasks(benchmark: Benchmark, loads: dict[str, Step]) -> list[Task]:
-    gate = benchmark.gate or [LATENCY.name]
-    metrics = tuple(each._replace(gates=each.name in gate) for each in (LATENCY, PEAK_MEMORY))
-    step = {
-        "step": "set_up_callable",
-        "python": benchmark.python,
-        "check": benchmark.check,
-        "work": benchmark.work,
-        "cold": benchmark.cold_l2,
-    }
-    return [
-        Task(
-            Case(benchmark=benchmark.name, params=params),
-            str(benchmark.version),
-            metrics,
-            loads,
-            step | {"params": params},
-        )
-        for params in benchmark.grid()
-    ]
-
-
-def select(tasks: Sequence[Task], patterns: Sequence[str]) -> list[Task]:
-    names = [task.name for task in tasks]
-    for pattern in patterns:
-        if not any(matches(name, pattern) for name in names):
-            nearest = difflib.get_close_matches(pattern, names, n=3, cutoff=0)
-            raise InputError(f"no case matches {pattern!r}; the nearest are {', '.join(nearest)}")
-    return [task for task in tasks if not patterns or any(matches(task.name, each) for each in patterns)]

@@ -19,9 +19,10 @@ spec.loader.exec_module(sys.modules[spec.name])
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
-    """In CI only GPU tests may skip."""
+    """In CI only GPU tests may skip, and those that read reference data from outside the repository."""
     report = yield
-    if report.skipped and os.environ.get("CI") and not item.get_closest_marker("gpu"):
+    excused = item.get_closest_marker("gpu") or item.get_closest_marker("shared")
+    if report.skipped and os.environ.get("CI") and not excused:
         report.outcome = "failed"
         report.longrepr = f"Only GPU tests may skip in CI: {report.longrepr[-1]}"
     return report

@@ -10,6 +10,7 @@ import click
 from laptime import local, terminal
 from runners.calibration import Calibrated, calibrate
 from tracker import units, wording
+from tracker.errors import InputError
 from tracker.schema.comparisons import Verdict
 
 _CHANGES = (Verdict.SLOWER, Verdict.FASTER)
@@ -46,6 +47,8 @@ def command(commit: str, variant: str | None, as_json: bool, **options: Any) -> 
 
 def _verdict(series: Sequence[Calibrated]) -> tuple[str, int]:
     outcomes = wording.worst_first(each.outcome for each in series)
+    if not outcomes:
+        raise InputError("every case is muted, so there is nothing to calibrate")
     if changed := [outcome for outcome in outcomes if outcome.verdict in _CHANGES]:
         return f"Identical code differed, so distrust this machine: {wording.sentence(changed[0])}", 1
     if outcomes[0].verdict in (Verdict.WRONG, Verdict.FAILED):
@@ -53,16 +56,19 @@ def _verdict(series: Sequence[Calibrated]) -> tuple[str, int]:
     if any(each.fresh and each.fresh.verdict in _CHANGES for each in series):
         return _forking(series), 1
     measured = [each for each in series if not each.outcome.trouble]
-    sensitivity = outcomes[0].sensitivity
-    if deaf := [each for each in measured if each.detectable is None or each.detectable > sensitivity]:
+    sizes = sorted({each.sensitivity for each in outcomes})
+    change = f"{sizes[0]:g}%" if len(sizes) == 1 else f"{sizes[0]:g}% to {sizes[-1]:g}%, as set,"
+    if deaf := [
+        each for each in measured if each.detectable is None or each.detectable > each.outcome.sensitivity
+    ]:
         return (
-            f"A change of {sensitivity:g}% could go undetected in {len(deaf)} of {len(measured)} series. "
+            f"A change of {change} could go undetected in {len(deaf)} of {len(measured)} series. "
             "Raise the budget or the sensitivity, or use a quieter machine."
         ), 4
     if not measured:
         return wording.headline(outcomes), 0
     return (
-        f"This machine detects a change of {sensitivity:g}% in all {len(measured)} series, in this budget.",
+        f"This machine detects a change of {change} in all {len(measured)} series, in this budget.",
         0,
     )
 

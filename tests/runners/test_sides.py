@@ -153,12 +153,3 @@ def test_a_shallow_detached_clone_can_be_checked_out(tiny, tmp_path):
     tiny.git("branch", "-qD", "main", cwd=shallow)
     checkouts.check_out(shallow, parent, tmp_path / "copy")
     assert (tmp_path / "copy/engine.py").read_text() == tiny.ENGINE.format(work=2)
-
-
-def test_old_checkouts_are_evicted_but_never_one_in_use(tmp_path):
-    with checkouts.cached(tmp_path, "in use", lambda folder: folder.mkdir()) as used:
-        for index in range(checkouts.KEPT + 5):
-            with checkouts.cached(tmp_path, index, lambda folder: folder.mkdir()):
-                pass
-        assert used.is_dir()
-    assert sum(entry.is_dir() for entry in used.parent.iterdir()) == checkouts.KEPT + 1

@@ -9,6 +9,7 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from tracker.schema.basics import Line, Name, Value
+from tracker.schema.formats import FORMATS
 from tracker.schema.results import case_name
 from tracker.schema.tables import (
     Globs,
@@ -22,7 +23,7 @@ from tracker.schema.tables import (
     nearest,
 )
 
-PLACEHOLDERS = ("commit", "version", "checkout", "workload", "port", "output")
+PLACEHOLDERS = ("commit", "version", "checkout", "workload", "scratch", "port", "output")
 _PYTHON_KEYS = ("work", "cold_l2")
 _COMMAND_KEYS = ("format", "server", "ready", "stop", "timeout", "start_timeout", "ignore")
 _PYTHON_METRICS = ("latency", "peak_memory")
@@ -86,6 +87,8 @@ class Benchmark(Table):
             raise ValueError(f"gate names {min(unknown)!r}; {nearest(min(unknown), _PYTHON_METRICS)}")
 
     def _check_command(self) -> None:
+        if self.format and self.format not in FORMATS:
+            raise ValueError(f"unknown format {self.format!r}; {nearest(self.format, FORMATS)}")
         if self.ready and not self.server:
             raise ValueError("'ready' goes with `server =`")
         if self.server and not self.ready and "{port}" not in self.server:

@@ -1,0 +1,127 @@
+"""The cache of built checkouts. Beside each folder lie its locks, and a marker that says what it holds."""
+
+import contextlib
+import fcntl
+import hashlib
+import itertools
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO
+
+KEPT = 100
+# One for each side, so that a job's head is still there to be the next job's base.
+_INCREMENTAL_FOLDERS = 2
+
+
+def _digest(identity: object) -> str:
+    return hashlib.sha256(ascii(identity).encode()).hexdigest()[:20]
+
+
+@contextlib.contextmanager
+def cached(
+    cache: Path, identity: object, fill: Callable[[Path], None], limit: float, lineage: object = None
+) -> Iterator[Path]:
+    """Lend the folder for `identity`, calling `fill` first unless an earlier call completed.
+
+    With a `lineage`, `fill` may get a folder that still holds another build of that lineage. Folders are
+    filled in place, because a virtual environment can't be moved. Their names are equally long, so that
+    neither side's paths take more memory than the other's.
+    """
+    root, wanted = cache / "checkouts", _digest(identity)
+    root.mkdir(parents=True, exist_ok=True)
+    with contextlib.ExitStack() as stack:
+        with (root / f"{_digest(lineage or identity)}.fill").open("a") as filling:
+            fcntl.flock(filling, fcntl.LOCK_EX)
+            folder = _choose(root, lineage, wanted) if lineage else root / wanted
+            fcntl.flock(stack.enter_context(folder.with_suffix(".use").open("a")), fcntl.LOCK_SH)
+            held, _ = _marker(folder)
+            if held != wanted:
+                _fill(folder, wanted, fill, keep=bool(lineage and held))
+        marker = folder.with_suffix(".ready")
+        marker.touch()
+        stack.callback(marker.touch)
+        _evict(root, limit)
+        yield folder
+
+
+def _marker(folder: Path) -> tuple[str, int]:
+    """What a folder holds, and its bytes."""
+    try:
+        held, size = folder.with_suffix(".ready").read_text().split()
+        return (held, int(size)) if folder.is_dir() else ("", 0)
+    except (FileNotFoundError, ValueError):
+        return "", 0
+
+
+def _fill(folder: Path, wanted: str, fill: Callable[[Path], None], keep: bool) -> None:
+    marker = folder.with_suffix(".ready")
+    marker.unlink(missing_ok=True)
+    if not keep:
+        shutil.rmtree(folder, ignore_errors=True)
+    try:
+        fill(folder)
+    except BaseException:
+        if keep and folder.is_dir():
+            marker.write_text(f"unfinished {_size(folder)}")
+        else:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
+    marker.write_text(f"{wanted} {_size(folder)}")
+
+
+def _choose(root: Path, lineage: object, wanted: str) -> Path:
+    """The folder that holds the build already, else the idle one used longest ago, else a new one."""
+    every = (root / _digest((lineage, index)) for index in itertools.count())
+    built = [folder for folder in itertools.islice(every, KEPT) if _marker(folder)[0]]
+    for folder in built:
+        if _marker(folder)[0] == wanted:
+            return folder
+    old = sorted(built, key=_last_use) if len(built) >= _INCREMENTAL_FOLDERS else []
+    new = (root / _digest((lineage, index)) for index in itertools.count())
+    return next(filter(_idle, itertools.chain(old, (folder for folder in new if folder not in built))))
+
+
+def _idle(folder: Path) -> bool:
+    with folder.with_suffix(".use").open("a") as use:
+        return _alone(use)
+
+
+def _alone(use: IO[str]) -> bool:
+    try:
+        fcntl.flock(use, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _last_use(folder: Path) -> float:
+    try:
+        return folder.with_suffix(".ready").stat().st_mtime
+    except FileNotFoundError:  # Another process has just evicted it.
+        return 0.0
+
+
+def _size(folder: Path) -> int:
+    total = 0
+    for place, _, files in os.walk(folder):
+        for name in files:
+            with contextlib.suppress(OSError):
+                total += Path(place, name).lstat().st_blocks * 512
+    return total
+
+
+def _evict(root: Path, limit: float) -> None:
+    """Remove those used longest ago until the rest fit, sparing any that are in use."""
+    # A folder with no marker is being filled, or was when its runner was killed.
+    sizes = {folder: _marker(folder)[1] for folder in root.iterdir() if folder.is_dir()}
+    for folder in sorted(sizes, key=_last_use):
+        if _last_use(folder) and len(sizes) <= KEPT and sum(sizes.values()) <= limit:
+            return
+        with folder.with_suffix(".use").open("a") as use:
+            if _alone(use):
+                for suffix in (".ready", ".files"):
+                    folder.with_suffix(suffix).unlink(missing_ok=True)
+                shutil.rmtree(folder, ignore_errors=True)
+                del sizes[folder]

@@ -1,0 +1,77 @@
+"""Fills a side's folder: its checkout, then its build, which may have to wait for a download."""
+
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+from runners import checkouts
+from runners.machine import Machine
+from runners.problems import Problem, ending, read_log
+from runners.progress import Progress
+from runners.shell import Shell
+from runners.sources import Source
+from tracker.schema.comparisons import Verdict
+from tracker.schema.config import Config
+
+# EX_TEMPFAIL, the conventional status for "try again later".
+NOT_PUBLISHED = 75
+_LONGEST_PAUSE = 60.0
+
+
+def build(source: Source, config: Config, shell: Shell, machine: Machine, progress: Progress) -> None:
+    """Raise `Problem` unless `shell.folder` is ready. It exists beforehand only for an incremental build."""
+    pause = 1.0
+    while True:
+        try:
+            with machine.turn(alone=False, waiting=lambda: progress("Waiting for another measurement", None)):
+                progress(f"Building {source}", None)
+                return _attempt(source, config, shell, progress)
+        except Problem as problem:
+            # Counted from the commit's date, so that nobody waits for an old one that never had a download.
+            left = (
+                config.publish_wait - abs(time.time() - source.committed_at()) if problem.unpublished else 0
+            )
+            if left <= 0:
+                raise
+        for _ in range(round(min(pause, left)) or 1):
+            progress(f"Waiting for {source} to be published", None)
+            time.sleep(1)
+        pause = min(2 * pause, _LONGEST_PAUSE)
+
+
+def _attempt(source: Source, config: Config, shell: Shell, progress: Progress) -> None:
+    folder = shell.folder
+    reused = config.incremental and folder.exists()
+    if config.incremental:
+        with tempfile.TemporaryDirectory(dir=folder.parents[1], prefix="fresh-") as fresh:
+            source.check_out(Path(fresh))
+            checkouts.update(folder, Path(fresh))
+    else:
+        shutil.rmtree(folder, ignore_errors=True)
+        source.check_out(folder)
+    try:
+        if config.build:
+            _run(config.build, config.build_timeout, shell, f"Building {source}", progress)
+    except Problem as problem:
+        if problem.unpublished or not reused:
+            raise
+        # What the last build left may be to blame, and the commit must not be.
+        shutil.rmtree(folder)
+        _attempt(source, config, shell, progress)
+
+
+def _run(command: str, timeout: float, shell: Shell, doing: str, progress: Progress) -> None:
+    with tempfile.TemporaryFile("a+b") as log:
+        with shell.start(command, log, prefixed=False) as running:
+            status = running.wait(timeout, lambda: progress(doing, None))
+        if status == NOT_PUBLISHED:
+            raise Problem(
+                Verdict.SKIPPED, "its download is not published yet", read_log(log), unpublished=True
+            )
+        if status is None:
+            failure = f"did not finish in {timeout:g} s (`build_timeout` in laptime.toml)"
+        else:
+            failure = ending(status) + shell.isolation.hint(command)
+        if status != 0:
+            raise Problem(Verdict.FAILED, f"the build {failure}", read_log(log))

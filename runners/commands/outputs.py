@@ -1,0 +1,122 @@
+"""What one process of a command reported: its cases, with one value for each metric."""
+
+import fnmatch
+import hashlib
+import statistics
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from pydantic import ValidationError
+
+from runners.problems import Problem
+from runners.suite.catalogue import Metric
+from runners.tasks import Command, Task
+from tracker import units
+from tracker.schema.comparisons import Verdict
+from tracker.schema.findings import Claims, Growth
+from tracker.schema.readings import Figure, Reading
+from tracker.schema.results import Case, written
+from tracker.schema.tables import nearest
+
+MAX_SERIES = 20_000
+
+
+@dataclass
+class Reported:
+    """`figures` are by metric; `raw` is the case's name in the tool's own output."""
+
+    case: Case
+    raw: str
+    identity: str
+    figures: dict[str, list[Figure]] = field(default_factory=dict)
+
+    def metrics(self, gate: Sequence[str] | None) -> list[Metric]:
+        return [
+            Metric(name, first.unit, first.lower_is_better, _named(name, gate) if gate else first.gates)
+            for name, (first, *_) in self.figures.items()
+        ]
+
+    def value(self, metric: Metric) -> float | None:
+        """The process is the sample. Its repeats count as one stretch of work, so a stall can't hide."""
+        samples = []
+        for figure in self.figures.get(metric.name, ()):
+            factor = 1 if figure.unit == metric.unit else units.conversion(figure.unit, metric.unit)
+            if factor is None or figure.lower_is_better != metric.lower_is_better:
+                return None
+            samples += [factor * sample for sample in figure.samples]
+        if len(samples) < 2 or metric.name.startswith("median"):
+            return statistics.median(samples) if samples else None
+        return statistics.harmonic_mean(samples) if metric.unit.endswith("/s") else statistics.fmean(samples)
+
+
+def _named(name: str, globs: Collection[str]) -> bool:
+    return any(fnmatch.fnmatchcase(name, glob) for glob in globs)
+
+
+def benchmark_name(task: Task, reading: Reading, theirs: str) -> str:
+    """The [[benchmark]]'s name, then the tool's own name for the case if that says more."""
+    ours = task.case.benchmark
+    if theirs.partition("/")[0] == reading.format:
+        theirs = ours + theirs.removeprefix(reading.format)
+    name = theirs if f"{theirs}/".startswith(f"{ours}/") else f"{ours}/{theirs}"
+    return name if len(name) <= 200 else f"{name[:187]}~{hashlib.sha256(name.encode()).hexdigest()[:12]}"
+
+
+def cases(task: Task, command: Command, reading: Reading, ignore: Collection[str]) -> dict[str, Reported]:
+    """By name. Raise `Problem` where the output can't be used at all."""
+    if len(reading.results) > MAX_SERIES:
+        raise Problem(Verdict.FAILED, f"the command reported more than {MAX_SERIES:,} results")
+    found: dict[str, Reported] = {}
+    for figure in reading.results:
+        params = {key: value for key, value in figure.params.items() if not _named(key, ignore)}
+        try:
+            name = benchmark_name(task, reading, figure.benchmark)
+            case = Case(benchmark=name, params=params | task.case.params)
+        except ValidationError as error:
+            raise Problem(
+                Verdict.FAILED, f"{figure.case} can't be a case: {error.errors()[0]['msg']}"
+            ) from None
+        identity = ascii((figure.benchmark, sorted((key, written(v)) for key, v in figure.params.items())))
+        reported = found.setdefault(case.case, Reported(case, figure.case, identity))
+        if reported.identity != identity:
+            reason = f"`ignore` or `params` makes one case of {reported.raw} and {figure.case}"
+            raise Problem(Verdict.FAILED, reason)
+        reported.figures.setdefault(figure.metric, []).append(figure)
+    metrics = sorted({figure.metric for figure in reading.results})
+    for glob in (command.benchmark.gate or ()) if metrics else ():
+        if not any(_named(metric, [glob]) for metric in metrics):
+            raise Problem(
+                Verdict.FAILED, f"`gate` names {glob!r}, which isn't reported; {nearest(glob, metrics)}"
+            )
+    return found
+
+
+def differing_params(base: Reading, head: Reading) -> dict[str, str]:
+    """The params in which no case of one side agrees with any of the other, each with how it went."""
+    found = {}
+    for key in sorted({key for figure in (*base.results, *head.results) for key in figure.params}):
+        before, after = (
+            {written(figure.params.get(key, "unset")) for figure in side.results} for side in (base, head)
+        )
+        if before and after and not before & after:
+            found[key] = f"{key} {min(before)} → {min(after)}"
+    return found
+
+
+def claims(task: Task, command: Command, reading: Reading) -> Claims:
+    """The format's own claims and the benchmark's orders, under the names that the cases have here."""
+
+    def renamed(name: str) -> str:
+        return benchmark_name(task, reading, name)
+
+    growth = [
+        each.model_copy(update={"benchmark": renamed(each.benchmark)}) for each in reading.claims.growth
+    ]
+    for name in dict.fromkeys(figure.benchmark for figure in reading.results):
+        orders = command.benchmark.order.items()
+        growth += [Growth(benchmark=renamed(name), param=param, order=order) for param, order in orders]
+    expectations = [
+        each.model_copy(update={"case": renamed(each.case), "no_slower_than": renamed(each.no_slower_than)})
+        for each in reading.claims.expectations
+    ]
+    return Claims.model_construct(growth=growth, expectations=expectations)

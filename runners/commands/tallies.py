@@ -1,0 +1,163 @@
+"""Turns one command's pairs of outputs into a record for each of its cases."""
+
+import contextlib
+import json
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from runners.commands import outputs
+from runners.commands.outputs import Reported
+from runners.commands.turns import Ran
+from runners.pairs import BASE, HEAD
+from runners.problems import Problem
+from runners.records import Record, Rule
+from runners.tasks import Command, Task
+from tracker.schema.comparisons import Verdict
+from tracker.schema.readings import Reading
+from tracker.schema.results import Case
+
+Sides = dict[int, dict[str, Reported]]
+_UNSTEADY = "the command reports it in only some runs"
+
+
+@dataclass
+class Tally:
+    """The first pair fixes the cases and their metrics. With `varied`, the sides are different variants."""
+
+    task: Task
+    command: Command
+    rule: Rule
+    base_commit: str
+    varied: bool
+    pairs: int = 0
+    records: dict[str, Record] = field(default_factory=dict)
+    seen: dict[str, Reported] = field(default_factory=dict)
+    readings: dict[int, Reading] = field(default_factory=dict)
+    differing: dict[str, str] = field(default_factory=dict)
+
+    def add(self, runs: dict[int, Ran]) -> None:
+        readings = {side: ran.reading for side, ran in runs.items() if ran.reading}
+        problems = {side: ran.problem for side, ran in runs.items() if ran.problem}
+        if not self.pairs:
+            self.readings = readings
+            if len(readings) > 1:
+                self.differing = outputs.differing_params(readings[BASE], readings[HEAD])
+        self.pairs += 1
+        sides = self._cases(readings, problems)
+        self._enrol(sides, readings, problems)
+        for name, record in self.records.items():
+            if not record.problems:
+                self._add(
+                    record, {side: found.get(name) for side, found in sides.items()}, readings, problems
+                )
+            elif any(name in sides.get(side, {}) for side in _lacking(record)):
+                record.problems = dict.fromkeys(record.problems, Problem(Verdict.FAILED, _UNSTEADY))
+
+    def _cases(self, readings: dict[int, Reading], problems: dict[int, Problem]) -> Sides:
+        ignore = [*self.command.benchmark.ignore, *(self.differing if self.varied else ())]
+        sides: Sides = {}
+        for side, reading in readings.items():
+            try:
+                sides[side] = outputs.cases(self.task, self.command, reading, ignore)
+            except Problem as problem:
+                problems.setdefault(side, problem)
+            if not reading.results:
+                why = f": {reading.skipped[0]}" if reading.skipped else ""
+                declined = reading.skipped and all(row.kind == "skipped" for row in reading.skipped)
+                verdict = Verdict.SKIPPED if declined else Verdict.FAILED
+                problems.setdefault(side, Problem(verdict, f"the command reported no result{why}"))
+        if not problems and not sides[BASE].keys() & sides[HEAD].keys():
+            problems[HEAD] = Problem(Verdict.FAILED, f"the sides have no case in common{self._hint()}")
+        return sides
+
+    def _hint(self) -> str:
+        if not (keys := [key for key in self.differing if key not in self.command.benchmark.ignore]):
+            return ""
+        changes = ", ".join(self.differing[key] for key in keys)
+        return f". To compare across {changes}, add ignore = {json.dumps(keys)} to the [[benchmark]]"
+
+    def _enrol(self, sides: Sides, readings: dict[int, Reading], problems: dict[int, Problem]) -> None:
+        every = {name: each for side in (BASE, HEAD) for name, each in sides.get(side, {}).items()}
+        for name, reported in every.items():
+            if name not in self.seen and self.command.wants(name):
+                # Of a case that both have, the base's metrics count: the head can't drop one unnoticed.
+                first = sides.get(BASE, {}).get(name, reported)
+                metrics = tuple(first.metrics(self.command.benchmark.gate))
+                record = self._record(replace(self.task, case=reported.case, metrics=metrics))
+                if self.pairs > 1:
+                    record.add({}, {HEAD: Problem(Verdict.FAILED, _UNSTEADY)}, 0)
+        self.seen = every | self.seen
+        if self.pairs == 1 and problems and not self.records:
+            self._record(self.task).add({}, problems, 0)
+        elif self.pairs == 1:
+            self._enrol_failed_rows(readings)
+
+    def _enrol_failed_rows(self, readings: dict[int, Reading]) -> None:
+        """A row that fails on every side is in nobody's results, and must not pass in silence."""
+        measured = {each.raw for each in self.seen.values()}
+        for side, reading in readings.items():
+            for row in reading.skipped:
+                if row.metric or not row.case or row.case in measured:
+                    continue
+                with contextlib.suppress(ValueError):
+                    name = outputs.benchmark_name(self.task, reading, row.case)
+                    case = Case(benchmark=name, params=self.task.case.params)
+                    if self.command.wants(case.case):
+                        record = self.records.get(case.case) or self._record(replace(self.task, case=case))
+                        verdict = Verdict.SKIPPED if row.kind == "skipped" else Verdict.FAILED
+                        record.add({}, record.problems | {side: Problem(verdict, row.reason)}, 0)
+
+    def _record(self, task: Task) -> Record:
+        self.records[task.name] = Record(task, self.rule, self.base_commit)
+        return self.records[task.name]
+
+    def _add(
+        self,
+        record: Record,
+        sides: dict[int, Reported | None],
+        readings: dict[int, Reading],
+        problems: dict[int, Problem],
+    ) -> None:
+        reports, own = {}, dict(problems)
+        for side, reported in sides.items():
+            try:
+                reports[side] = self._report(record, reported, readings[side])
+            except Problem as problem:
+                own.setdefault(side, problem)
+        if not own:
+            kept = (
+                each
+                for each in record.task.metrics
+                if all(each.name in r["metrics"] for r in reports.values())
+            )
+            record.task = replace(record.task, metrics=tuple(kept))
+        record.add(reports, own, 0)
+
+    def _report(self, record: Record, reported: Reported | None, reading: Reading) -> dict[str, Any]:
+        raw = (reported or self.seen[record.task.name]).raw
+        rows = [row for row in reading.skipped if row.case == raw or not (row.case or reported)]
+        if not reported:
+            if failed := [row for row in rows if row.kind != "skipped"]:
+                raise Problem(Verdict.FAILED, failed[0].reason)
+            if self.pairs > 1:
+                raise Problem(Verdict.FAILED, _UNSTEADY)
+            reason = rows[0].reason if rows else f"the command doesn't report it{self._hint()}"
+            raise Problem(Verdict.SKIPPED, reason, missing=True)
+        figures = [figure for each in reported.figures.values() for figure in each]
+        # Readers stop a result from gating when so many requests failed that the rest look fast.
+        if (partial := [row for row in rows if row.kind == "partial"]) and not any(f.gates for f in figures):
+            raise Problem(Verdict.FAILED, partial[0].reason)
+        values = {
+            each.name: value for each in record.task.metrics if (value := reported.value(each)) is not None
+        }
+        if lost := [each.name for each in record.task.metrics if each.gates and each.name not in values]:
+            why = f": {rows[0].reason}" if rows else ", or has changed its unit or direction"
+            raise Problem(Verdict.FAILED, f"its {lost[0]} is missing{why}")
+        work = next((figure.work.model_dump() for figure in figures if figure.work), None)
+        return {"metrics": values, "work": work}
+
+
+def _lacking(record: Record) -> list[int]:
+    return [
+        side for side, each in record.problems.items() if each.verdict is Verdict.SKIPPED and each.missing
+    ]

@@ -1,0 +1,158 @@
+"""One side's turn in a pair: a fresh server if there is one, then each command and its check."""
+
+import contextlib
+import functools
+import os
+import re
+import stat
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from runners import placeholders
+from runners.commands import servers
+from runners.isolation import masked
+from runners.problems import Problem, ending, read_log
+from runners.shell import Shell
+from runners.sides import Built
+from runners.tasks import Command, Task
+from tracker import formats
+from tracker.errors import InputError
+from tracker.schema.benchmarks import PLACEHOLDERS
+from tracker.schema.comparisons import Verdict
+from tracker.schema.readings import Reading
+
+DEFAULT_TIMEOUT = 1800
+MAX_OUTPUT_BYTES = 100_000_000
+_NOT_EXECUTABLE, _NOT_FOUND = 126, 127
+
+
+@dataclass(frozen=True)
+class Ran:
+    """A failed check leaves both: the reading names the cases that are wrong."""
+
+    reading: Reading | None = None
+    problem: Problem | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    side: Built
+    scratch: Path
+    timeout: float | None
+    tick: Callable[[], None]
+
+    def take(self, tasks: Sequence[tuple[Task, Command]]) -> list[Ran]:
+        """The tasks share a server, which is replaced after a failure, since that may have left it busy."""
+        done: list[Ran] = []
+        while rest := tasks[len(done) :]:
+            try:
+                done += self._until_a_failure(rest)
+            except Problem as problem:
+                done += [Ran(problem=problem)] * len(rest)
+        return done
+
+    def _until_a_failure(self, tasks: Sequence[tuple[Task, Command]]) -> list[Ran]:
+        done, (first, leader) = [], tasks[0]
+        with contextlib.ExitStack() as stack:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=self.scratch)))
+            for path, content in (file for _, command in tasks for file in command.files.items()):
+                (file := folder / "workload" / path).parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(content)
+                file.chmod(0o755)
+            shell = self.side.shell.given({"port": servers.free_port(), "workload": str(folder / "workload")})
+            server = None
+            if leader.benchmark.server:
+                own = shell.given(self.side.varied(first.case.params))
+                server = stack.enter_context(
+                    servers.serving(leader.benchmark, own, self.side.cache, self.tick)
+                )
+            for index, (task, command) in enumerate(tasks):
+                # Some tools choose their format by the file's ending, and none of them minds this one.
+                values = self.side.varied(task.case.params) | {"output": str(folder / f"output-{index}.json")}
+                ran = self._run(command, shell.given(values))
+                death = server and server.death("during the benchmark")
+                done.append(Ran(problem=death) if death else ran)
+                if death or (ran.problem and ran.problem.verdict is Verdict.FAILED):
+                    break
+        return done
+
+    def _run(self, command: Command, shell: Shell) -> Ran:
+        benchmark, output, reading = command.benchmark, Path(str(shell.values["output"])), None
+        text, timeout = benchmark.command or "", benchmark.timeout or self.timeout or DEFAULT_TIMEOUT
+        stop = None if benchmark.server else benchmark.stop
+        with tempfile.TemporaryFile("a+b") as log, contextlib.ExitStack() as stack:
+            printed = log if "output" in placeholders.used(text) else stack.enter_context(output.open("w+b"))
+            try:
+                if status := self._wait("the command", shell, text, timeout, (log, printed), stop):
+                    reason = f"the command {ending(status)}{shell.isolation.hint(text)}"
+                    raise Problem(Verdict.FAILED, reason, _tail(log, printed), missing=status == _NOT_FOUND)
+                reading = _read(output, benchmark.format, log, printed)
+                _without_values(reading, shell, "\n".join([*benchmark.commands, shell.prefix or ""]))
+                if benchmark.check:
+                    self._check(shell, benchmark.check, timeout, stop)
+            except Problem as problem:
+                return Ran(reading, problem)
+        return Ran(reading)
+
+    def _check(self, shell: Shell, text: str, timeout: float, stop: str | None) -> None:
+        with tempfile.TemporaryFile("a+b") as log:
+            if status := self._wait("the check", shell, text, timeout, (log, log), stop):
+                verdict = Verdict.FAILED if status in (_NOT_EXECUTABLE, _NOT_FOUND) else Verdict.WRONG
+                last = read_log(log).strip().rpartition("\n")[2]
+                reason = f"the check {ending(status)}" + f": {last}" * bool(last)
+                raise Problem(verdict, reason, read_log(log), missing=status == _NOT_FOUND)
+
+    def _wait(
+        self, what: str, shell: Shell, text: str, timeout: float, logs: Sequence[IO[bytes]], stop: str | None
+    ) -> int:
+        def watch() -> None:
+            self.tick()
+            if any(os.fstat(log.fileno()).st_size > 10 * MAX_OUTPUT_BYTES for log in logs):
+                raise Problem(Verdict.FAILED, f"{what} printed more than {MAX_OUTPUT_BYTES / 1e8:g} GB")
+
+        lock = self.side.cache / "server.lock" if stop else None
+        with shell.start(text, logs[0], logs[1], stop=stop, lock=lock) as running:
+            status = running.wait(timeout, watch)
+        if status is None:
+            reason = f"{what} did not finish in {timeout:g} s (`timeout` in laptime.toml)"
+            raise Problem(Verdict.FAILED, reason, _tail(*logs))
+        return status
+
+
+def _tail(log: IO[bytes], printed: IO[bytes]) -> str:
+    return read_log(log) or read_log(printed)
+
+
+def _read(output: Path, format: str | None, log: IO[bytes], printed: IO[bytes]) -> Reading:
+    origin = "{output}" if printed is log else "standard output"
+    try:
+        # Measured code may be in a sandbox, and must not have this process read a file outside it.
+        with open(os.open(output, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:  # noqa: PTH123
+            content = (
+                file.read(MAX_OUTPUT_BYTES + 1) if stat.S_ISREG(os.fstat(file.fileno()).st_mode) else b""
+            )
+    except OSError:
+        content = b""
+    try:
+        if not content.strip():
+            raise InputError(f"the command wrote nothing to {origin}")
+        if len(content) > MAX_OUTPUT_BYTES:
+            raise InputError(f"the command wrote more than {MAX_OUTPUT_BYTES / 1e6:g} MB to {origin}")
+        return formats.read(content, origin, format)
+    except InputError as error:
+        raise Problem(Verdict.FAILED, str(error), _tail(log, printed)) from None
+
+
+def _without_values(reading: Reading, shell: Shell, commands: str) -> None:
+    """Tools such as hyperfine name a case after its command, in which these differ from run to run."""
+    used = {"checkout", *placeholders.used(commands)}
+    names = {str(shell.values[name]): name for name in reversed(PLACEHOLDERS) if name in used}
+    values = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<![^\W_])({values})(?![^\W_])")
+    plain = functools.cache(lambda text: masked(pattern.sub(lambda found: f"{{{names[found[1]]}}}", text)))
+    for figure in reading.results:
+        figure.benchmark = plain(figure.benchmark)
+        figure.params = {key: plain(v) if isinstance(v, str) else v for key, v in figure.params.items()}

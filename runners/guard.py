@@ -1,0 +1,122 @@
+"""The script that runs one shell command, and ends it and all that it started, however the runner ends.
+
+Standard input is a socket. It brings one line of JSON, and takes the command's exit status. Its closing is
+the order to stop, so a runner that is killed outright gives that order too.
+"""
+
+import contextlib
+import ctypes
+import fcntl
+import json
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+_PR_SET_CHILD_SUBREAPER = 36
+_STOP_SECONDS = 120
+# An engine needs a moment to give back its shared memory, and `docker run` to pass the signal on.
+_GRACE_SECONDS = 15
+
+statuses: dict[int, int] = {}
+
+
+def main() -> None:
+    channel = socket.socket(fileno=0)
+    order = json.loads(channel.makefile("rb").readline())
+    if order["lock"]:
+        fcntl.flock(os.open(order["lock"], os.O_CREAT | os.O_WRONLY, 0o666), fcntl.LOCK_EX)
+    if sys.platform == "linux":
+        # A daemon becomes our child when it is orphaned, so it can be found.
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda *_: channel.shutdown(socket.SHUT_RD))
+    woken, waker = socket.socketpair()
+    waker.setblocking(False)
+    signal.set_wakeup_fd(waker.fileno(), warn_on_full_buffer=False)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    if select.select([channel], [], [], 0)[0]:
+        return
+    started = [_start(order, "command", sys.stdout)]
+    try:
+        _report(channel, woken, started[0].pid)
+        if order["stop"]:
+            started.append(_start(order, "stop", sys.stderr))
+            _within(_STOP_SECONDS, lambda: not _reap() or started[1].pid in statuses)
+    finally:
+        _end([each.pid for each in started])
+
+
+def _start(order: dict[str, Any], key: str, output: Any) -> subprocess.Popen[bytes]:
+    place = {"cwd": order["folder"], "env": order["environment"]}
+    return subprocess.Popen(
+        order[key], **place, stdin=subprocess.DEVNULL, stdout=output, start_new_session=True
+    )
+
+
+def _report(channel: socket.socket, woken: socket.socket, pid: int) -> None:
+    """Send the exit status when there is one, and return when told to stop."""
+    while channel not in select.select([channel, woken], [], [])[0]:
+        woken.recv(4096)
+        running = pid not in statuses
+        _reap()
+        if running and pid in statuses:
+            with contextlib.suppress(OSError):
+                channel.sendall(str(statuses[pid]).encode())
+
+
+def _reap() -> bool:
+    """Whether any child is left."""
+    try:
+        while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+            statuses.setdefault(ended[0], os.waitstatus_to_exitcode(ended[1]))
+    except ChildProcessError:
+        return False
+    return True
+
+
+def _end(groups: list[int]) -> None:
+    told: set[tuple[int, int]] = set()
+
+    def gone(number: int) -> bool:
+        if not _reap():
+            return True
+        # Once each: a second request makes some servers skip their clean-up.
+        for group in _groups_of_children() if sys.platform == "linux" else groups:
+            if (group, number) not in told:
+                told.add((group, number))
+                with contextlib.suppress(OSError):
+                    os.killpg(group, number)
+        return False
+
+    if not _within(_GRACE_SECONDS, lambda: gone(signal.SIGTERM)):
+        _within(_STOP_SECONDS, lambda: gone(signal.SIGKILL))
+
+
+def _groups_of_children() -> set[int]:
+    found = set()
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError, ValueError):
+            parent, group = map(int, (process / "stat").read_bytes().rpartition(b")")[2].split()[1:3])
+            if parent == os.getpid():
+                found.add(group)
+    return found
+
+
+def _within(seconds: float, done: Callable[[], bool]) -> bool:
+    deadline = time.monotonic() + seconds
+    while not done():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.02)
+    return True
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""What the measured code is kept from: the secrets in the environment and, with a sandbox, the machine."""
+
+import os
+import re
+from dataclasses import dataclass
+
+from runners import placeholders
+from tracker import git
+from tracker.errors import InputError
+
+# Laptime's own, and the handles by which a CI step could steer later steps or borrow a login.
+_WITHHELD = re.compile(
+    r"(LAPTIME|ACTIONS|GIT_CONFIG)_.*|INPUT_.*_URL|GITHUB_(ENV|OUTPUT|PATH|STATE|STEP_SUMMARY)|.*ASKPASS|KRB5CCNAME"
+)
+_SECRET_NAME = re.compile(
+    r"SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|WEBHOOK|CONNECTION_?STRING"
+    r"|(^|_)(AUTH|AUTHORIZATION|BEARER|COOKIES?|CREDS|DSN|JWT|PASS|PAT|PSW)(_|$)|_PWD$"
+)
+# Engines count tokens and cache keys, so these two words mean a secret only with a value that could be one.
+_MAYBE_SECRET_NAME = re.compile(r"(TOKEN|KEY)\d*(_|$)")
+_SETTING = re.compile(
+    r"[-\d.,]{0,7}|true|false|on|off|yes|no|auto|[bfiq]\w?\d{1,2}(_\w{1,4})?", re.IGNORECASE
+)
+_SECRET_VALUE = re.compile(
+    r"https?://[^/\s]+@|://[^/\s:]*:[^/\s]+@|[?&](\w*token|\w*key|sig\w*)=|PRIVATE KEY-----"
+    r"|\b(gh[opsur]_|github_pat_|gl[a-z]{2,4}-|hf_|xox[a-z]-|sk-|pypi-|AKIA)[A-Za-z0-9]{16}"
+)
+# Shorter text turns up in logs and other variables by chance.
+_SHORTEST_SECRET = 12
+
+
+def is_secret(name: str, value: str) -> bool:
+    name = name.upper().replace("-", "_")
+    named = _SECRET_NAME.search(name) or (_MAYBE_SECRET_NAME.search(name) and not _SETTING.fullmatch(value))
+    return bool(named or _SECRET_VALUE.search(value))
+
+
+@dataclass(frozen=True)
+class Isolation:
+    """The choices of the machine's owner. No repository can change them."""
+
+    passed: tuple[str, ...] = ()
+    sandbox: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in self.passed:
+            if name.startswith("LAPTIME_"):
+                raise InputError(f"--pass-env {name}: Laptime's own variables are never passed on")
+            if "=" in name:
+                raise InputError("--pass-env takes a variable's name alone; export its value")
+        if self.sandbox and "checkout" not in placeholders.used(self.sandbox):
+            raise InputError("--sandbox must use {checkout}, the folder that a side is built and run in")
+
+    def environment(self) -> dict[str, str]:
+        """This process's variables, less the secrets and their copies under other names."""
+        secrets = _secrets()
+        return {
+            name: value
+            for name, value in git.outside_repository(dict(os.environ)).items()
+            if name in self.passed
+            or not (_WITHHELD.fullmatch(name) or is_secret(name, value) or any(s in value for s in secrets))
+        }
+
+    def hint(self, command: str) -> str:
+        """The end of a failed command's message, if it names a variable that it didn't get."""
+        withheld = os.environ.keys() - self.environment().keys()
+        named = sorted(withheld.intersection(re.findall(r"\$\{?(\w+)", command)))
+        return f" (${named[0]} is withheld as a secret; see --pass-env)" if named else ""
+
+
+def _secrets() -> list[str]:
+    """A path to a key is withheld, but is no secret wherever else it appears."""
+    found = (value for name, value in os.environ.items() if is_secret(name, value))
+    return [value for value in found if len(value) >= _SHORTEST_SECRET and not value.startswith("/")]
+
+
+def masked(text: str) -> str:
+    """Logs go to the server and into comments, and a secret that was passed on purpose may be in them."""
+    for secret in sorted(_secrets(), key=len, reverse=True):
+        text = text.replace(secret, "***")
+    return text

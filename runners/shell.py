@@ -1,0 +1,113 @@
+"""Runs a side's shell commands, each under a guard, with the side's variables, prefix and sandbox."""
+
+import contextlib
+import json
+import select
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import IO
+
+from runners import placeholders
+from runners.isolation import Isolation
+from tracker.schema.basics import Value
+
+_GUARD = Path(__file__).with_name("guard.py")
+_TICK_SECONDS = 0.5
+_CANNOT_RUN = 126
+
+
+class Running:
+    def __init__(self, channel: socket.socket) -> None:
+        self.channel = channel
+        self.status: int | None = None
+
+    def poll(self, seconds: float = 0) -> int | None:
+        """The exit status, or None if the command is still running after this long."""
+        if self.status is None and select.select([self.channel], [], [], seconds)[0]:
+            self.status = _CANNOT_RUN
+            with contextlib.suppress(OSError, ValueError):  # The guard has died, and the log says why.
+                self.status = int(self.channel.recv(100))
+        return self.status
+
+    def wait(self, seconds: float, tick: Callable[[], None]) -> int | None:
+        """Like `poll`, but `tick` is called meanwhile, and may raise to stop the work."""
+        deadline = time.monotonic() + seconds
+        while self.poll(_TICK_SECONDS) is None and time.monotonic() < deadline:
+            tick()
+        return self.status
+
+
+@dataclass(frozen=True)
+class Shell:
+    """`variables` are the side's own, on top of what the isolation lets it inherit."""
+
+    folder: Path
+    isolation: Isolation
+    variables: dict[str, str]
+    values: dict[str, Value]
+    prefix: str | None = None
+    inherited: dict[str, str] = field(default_factory=dict, repr=False)
+
+    def given(self, values: dict[str, Value]) -> "Shell":
+        return replace(self, values=self.values | values)
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """A sandbox starts without the side's variables, or a commit's own PATH could stand in for it."""
+        return self.inherited if self.isolation.sandbox else self.inherited | self.variables
+
+    def wrapper(self, prefixed: bool = True) -> list[str]:
+        """The arguments that go before a program."""
+        prefix = self._before(self.prefix) if self.prefix and prefixed else []
+        if not self.isolation.sandbox:
+            return prefix
+        settings = [f"{name}={value}" for name, value in self.variables.items()]
+        # `env` would take a program whose path holds `=` for one more setting.
+        program = prefix or self._before("exec")
+        return [*self._before(self.isolation.sandbox), "/usr/bin/env", "--", *settings, *program]
+
+    def _before(self, text: str) -> list[str]:
+        return ["/bin/sh", "-c", f'{placeholders.fill(text.strip(), self.values)} "$@"', "sh"]
+
+    def _arguments(self, text: str, prefixed: bool) -> Sequence[str]:
+        return [*self.wrapper(prefixed), "/bin/sh", "-c", placeholders.fill(text, self.values)]
+
+    @contextlib.contextmanager
+    def start(
+        self,
+        command: str,
+        log: IO[bytes],
+        output: IO[bytes] | None = None,
+        prefixed: bool = True,
+        stop: str | None = None,
+        lock: Path | None = None,
+    ) -> Iterator[Running]:
+        """On leaving, `stop` has run and nothing that the command started is left. `lock` lasts as long."""
+        order = {
+            "command": self._arguments(command, prefixed),
+            "stop": stop and self._arguments(stop, prefixed=False),
+            "folder": str(self.folder),
+            "environment": self.environment,
+            "lock": lock and str(lock),
+        }
+        ours, theirs = socket.socketpair()
+        with theirs:
+            guard = subprocess.Popen(
+                [sys.executable, "-I", "-S", str(_GUARD)],
+                env=self.inherited,
+                stdin=theirs.fileno(),
+                stdout=output or log,
+                stderr=log,
+                start_new_session=True,
+            )
+        try:
+            with ours:
+                ours.sendall(json.dumps(order).encode() + b"\n")
+                yield Running(ours)
+        finally:
+            guard.wait()

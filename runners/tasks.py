@@ -1,0 +1,150 @@
+"""Tasks: what a comparison runs. One is a case for a worker, or a command that yields any number of cases."""
+
+import base64
+import difflib
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from runners.suite.catalogue import LATENCY, PEAK_MEMORY, Metric
+from tracker.errors import InputError
+from tracker.schema.benchmarks import Benchmark, matches
+from tracker.schema.results import Case, written
+
+Step = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Command:
+    """`files` are the workload's. `patterns` and `cases` narrow what is kept of the output.
+
+    `unmatched` are the patterns that match no worker's case, so that some command must report one.
+    """
+
+    benchmark: Benchmark
+    files: Mapping[str, bytes]
+    patterns: tuple[str, ...] = ()
+    unmatched: tuple[str, ...] = ()
+    cases: frozenset[str] | None = None
+
+    def wants(self, case: str) -> bool:
+        if self.cases is not None:
+            return case in self.cases
+        return not self.patterns or any(matches(case, pattern) for pattern in self.patterns)
+
+
+@dataclass(frozen=True)
+class Task:
+    """A case, with the steps that make a worker load it and set it up. `loads` is keyed by what it loads.
+
+    With a `command`, the case is the benchmark with its own params, and stands for all that it yields.
+    """
+
+    case: Case
+    version: str
+    metrics: tuple[Metric, ...]
+    loads: dict[str, Step]
+    set_up: Step
+    command: Command | None = None
+
+    @property
+    def name(self) -> str:
+        return self.case.case
+
+    @property
+    def in_suite(self) -> bool:
+        return "body" in self.set_up
+
+    @property
+    def benchmark(self) -> str:
+        """Its name in a schedule."""
+        return "reference" if self.in_suite else self.case.benchmark
+
+    def may_match(self, pattern: str) -> bool:
+        if matches(self.name, pattern) or not self.command:
+            return matches(self.name, pattern)
+        family, literal = f"{self.case.benchmark}/", re.split(r"[*?\[]", pattern)[0]
+        return f"{literal}/".startswith(family) or (literal != pattern and family.startswith(literal))
+
+    def may_yield(self, case: str) -> bool:
+        if not self.command:
+            return case == self.name
+        settings = (re.escape(f"{key}={written(value)}") for key, value in self.case.params.items())
+        return self.command.benchmark.may_yield(case) and all(
+            re.search(rf"[/,]{setting}(,|$)", case) for setting in settings
+        )
+
+
+def python_tasks(benchmark: Benchmark, files: Mapping[str, bytes]) -> list[Task]:
+    loads = {
+        path: {"step": "load_file", "path": path, "source": base64.b64encode(source).decode()}
+        for path, source in files.items()
+    }
+    gate = benchmark.gate or [LATENCY.name]
+    metrics = tuple(each._replace(gates=each.name in gate) for each in (LATENCY, PEAK_MEMORY))
+    step = {
+        "step": "set_up_callable",
+        "python": benchmark.python,
+        "check": benchmark.check,
+        "work": benchmark.work,
+        "cold": benchmark.cold_l2,
+    }
+    cases = (Case(benchmark=benchmark.name, params=params) for params in benchmark.grid())
+    return [
+        Task(case, str(benchmark.version), metrics, loads, step | {"params": case.params}) for case in cases
+    ]
+
+
+def command_tasks(benchmark: Benchmark, files: Mapping[str, bytes]) -> list[Task]:
+    """Their one metric is only for the outcome of a command that yields nothing."""
+    cases = (Case(benchmark=benchmark.name, params=params) for params in benchmark.grid())
+    command = Command(benchmark, files)
+    return [
+        Task(case, str(benchmark.version), (LATENCY,), {}, {"step": "command"}, command) for case in cases
+    ]
+
+
+def no_match(pattern: str, names: Sequence[str]) -> InputError:
+    nearest = difflib.get_close_matches(pattern, names, n=3, cutoff=0)
+    return InputError(f"no case matches {pattern!r}; the nearest are {', '.join(nearest)}")
+
+
+def select(tasks: Sequence[Task], patterns: Sequence[str]) -> list[Task]:
+    """The tasks for `--only`."""
+    for pattern in patterns:
+        if not any(task.may_match(pattern) for task in tasks):
+            raise no_match(pattern, [task.name for task in tasks])
+    unmatched = tuple(each for each in patterns if not any(matches(task.name, each) for task in tasks))
+    found = []
+    for task in tasks:
+        if not patterns or any(matches(task.name, each) for each in patterns):
+            found.append(task)
+        elif task.command and _worth_running(task, patterns, tasks):
+            found.append(_narrowed(task, patterns=tuple(patterns), unmatched=unmatched))
+    return found
+
+
+def _worth_running(task: Task, patterns: Sequence[str], tasks: Sequence[Task]) -> bool:
+    """A pattern that spells out the params of some runs of a command rules out its other runs."""
+    return any(
+        task.may_yield(each) if any(other.case.params and other.may_yield(each) for other in tasks) else True
+        for each in patterns
+        if task.may_match(each)
+    )
+
+
+def exactly(tasks: Sequence[Task], names: Collection[str]) -> list[Task]:
+    """The tasks that yield these cases, and no others."""
+    found, wanted = [], set(names)
+    for task in tasks:
+        if not task.command:
+            found += [task] * (task.name in wanted)
+        elif cases := frozenset(filter(task.may_yield, wanted)):
+            # A command that failed on both sides was reported under its own name.
+            found.append(task if task.name in cases else _narrowed(task, cases=cases, unmatched=()))
+    return found
+
+
+def _narrowed(task: Task, **choice: Any) -> Task:
+    return replace(task, command=task.command and replace(task.command, **choice))
