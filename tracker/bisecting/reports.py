@@ -7,7 +7,7 @@ from tracker import wording
 from tracker.bisecting.descent import Descent
 from tracker.bisecting.spans import Span, short
 from tracker.schema.bisections import Bisection, Candidate, Probe, State, Step
-from tracker.schema.comparisons import Outcome, Verdict
+from tracker.schema.comparisons import Comparison, Outcome, Verdict
 from tracker.stats.bisect_evidence import BROKEN
 from tracker.stats.bisect_line import Found
 
@@ -49,6 +49,12 @@ def shown(probe: Probe) -> Probe:
     results = wording.worst_first(probe.results)[:SHOWN_RESULTS]
     sentence = wording.headline(probe.results) if results else probe.sentence or "It could not be measured."
     return probe.model_copy(update={"results": results, "sentence": sentence})
+
+
+def complete(step: Step, comparison: Comparison) -> None:
+    """Add what only the confirming comparison knows."""
+    step.explanations = comparison.explanations
+    step.reproduce = wording.reproduce(comparison, step.results)
 
 
 def percent(confidence: float) -> str:

@@ -47,17 +47,17 @@ class Span:
 
     def branches(self, merge: str, before: str) -> list[list[str]]:
         """The lines that a commit merged into `before`, each starting with the commit that it forked from."""
-        known, lines = self._ancestors(before), []
+        known, lines = self.ancestors(before), []
         for tip in self.nodes[merge].parents:
             line = [tip]
             while line[-1] in self.nodes and line[-1] not in known and self.nodes[line[-1]].parents:
                 line.append(self.nodes[line[-1]].parents[0])
-            known |= self._ancestors(tip)
+            known |= self.ancestors(tip)
             if len(line) > 1:
                 lines.append(line[::-1])
         return lines
 
-    def _ancestors(self, tip: str) -> set[str]:
+    def ancestors(self, tip: str) -> set[str]:
         found = {tip}
         for commit, node in self.nodes.items():
             if commit in found:

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from tracker.schema.basics import Model
 from tracker.schema.comparisons import Outcome
+from tracker.schema.explanations import Explanation
 
 Purpose = Literal["ends", "search", "confirm"]
 
@@ -55,6 +56,8 @@ class Step(Model):
     sentence: str
     results: list[Outcome] = Field(description="The series that it moved, worst first.")
     probe: int = Field(description="The index of the probe that confirmed it.")
+    explanations: list[Explanation] = []
+    reproduce: str = Field("", description="The command that makes that comparison again.")
 
 
 class Bisection(Model):

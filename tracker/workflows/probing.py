@@ -40,6 +40,9 @@ def advance(session: Session, row: BisectionRow) -> None:
     probes = [_probe(*each) for each in zip(stored, measured, strict=True)]
     descent = descend(span, probes, row.cases, _SOUGHT)
     report = reports.report(span, descent, probes)
+    compared = comparisons.of_jobs(session, [stored[step.probe].job for step in report.steps])
+    for step in report.steps:
+        reports.complete(step, comparisons.header(compared[stored[step.probe].job_id]))
     if descent.wanted:
         report.probes[-1].job = _queue(session, row, span, descent.wanted).id
     row.state, row.sentence, row.report = report.state, report.sentence, report.model_dump(mode="json")

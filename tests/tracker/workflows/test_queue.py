@@ -3,6 +3,9 @@
 import pytest
 
 from tests.web.service import outcome
+from tracker import git
+from tracker.store import commits, jobs
+from tracker.store.models import ComparisonRow, Priority
 from tracker.workflows import alerts, projects, queue
 
 
@@ -105,3 +108,51 @@ def test_an_answer_is_stored_whole_or_not_at_all(service, agent, monkeypatch):
     assert "no series yet" in service.page("/series")
     assert agent.answer(lease, outcome("slower", 2)).status_code == 204
     assert len(service.alerts()) == 1
+
+
+def test_any_two_commits_run_by_priority_and_stay_out_of_the_history(service, repo):
+    agent = service.started()
+    landed = repo.commit()
+    repo.git("checkout", "-qb", "feature")
+    head = git.commit(repo.path, repo.commit())
+    service.poll()
+    with service.database.write() as session:
+        row = commits.ensure(session, 1, head)
+        jobs.queue(session, 1, jobs.unique(jobs.REQUEST), repo.root, row)
+        jobs.queue(session, 1, jobs.unique(jobs.PULL), landed, row, ["decode"], Priority.PULL)
+    service.poll()
+    leases = agent.lease_all()
+    assert [each["kind"] for each in leases] == ["pull", "request", "landed"]
+    for lease in leases[:2]:
+        agent.answer(lease, outcome("slower", 2)).raise_for_status()
+    assert service.alerts() == []
+    with service.database.read() as session:
+        assert [each.run_id for each in session.query(ComparisonRow).order_by(ComparisonRow.id)] == [
+            1,
+            None,
+            None,
+        ]
+
+
+def test_a_cancelled_job_refuses_its_agent_even_after_a_retry(service):
+    service.create()
+    agent = service.agent()
+    first = agent.lease()
+    with service.database.write() as session:
+        queue.cancel(jobs.locked(session, 1, first["job"]))
+    assert (agent.beat(first).status_code, agent.lease()) == (409, None)
+    with service.database.write() as session:
+        queue.retry_job(jobs.locked(session, 1, first["job"]))
+    assert agent.answer(first).status_code == 409
+    assert agent.answer(agent.lease()).status_code == 204
+
+
+def test_another_token_can_use_neither_an_agent_nor_its_lease(service):
+    service.create()
+    agent = service.agent()
+    lease = agent.lease()
+    own, service.tokens["agent"] = service.tokens["agent"], service.tokens["admin"]
+    assert agent.call("POST", f"/agents/{agent.id}/lease").status_code == 404
+    assert agent.beat(lease).status_code == agent.answer(lease).status_code == 409
+    service.tokens["agent"] = own
+    assert agent.answer(lease).status_code == 204

@@ -1,0 +1,89 @@
+"""A bisection in the terminal: a line for each probe on standard error, and the result on standard output."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+
+from laptime import explained, terminal
+from tracker import affected, wording
+from tracker.bisecting.spans import short
+from tracker.schema.bisections import Bisection, State
+from tracker.schema.comparisons import Comparison, Verdict
+
+_STYLES = {State.FOUND: "bold red", State.SAME: "green", State.FAILED: "bold magenta"}
+_LISTED_CANDIDATES = 15
+
+
+def _note(content: str, style: str = "") -> None:
+    Console(stderr=True, highlight=False).print(terminal.text(content, style), soft_wrap=True)
+
+
+def announce(state: Bisection, number: int) -> None:
+    probe = state.probes[number - 1]
+    _note(f"Probe {number}, {short(probe.head)} against {short(probe.base)}: {probe.sentence}")
+    if state.state is State.RUNNING:
+        _note(state.sentence, "dim")
+
+
+def announce_rest(state: Bisection) -> None:
+    """What an interrupted search has learnt."""
+    for step in state.steps:
+        _note(step.sentence)
+    if state.candidates:
+        first, last = short(state.candidates[0]), short(state.candidates[-1])
+        _note(f"Still likely: {wording.counted(len(state.candidates), 'candidate')}, from {first} to {last}.")
+
+
+def show(result: Bisection, comparisons: Sequence[Comparison]) -> None:
+    terminal.say(result.sentence, _STYLES.get(result.state, "yellow"))
+    seconds = sum(each.seconds for each in comparisons)
+    effort = f"{wording.counted(len(comparisons), 'probe')}, measured for {seconds:.0f} s"
+    terminal.say(
+        f"{short(result.good)} → {short(result.bad)} on {comparisons[0].testbed.name}, {effort}\n", "dim"
+    )
+    _probes(result)
+    if result.culprit is None:
+        _candidates(result)
+    if result.state is State.FAILED:
+        terminal.show_troubles(comparisons[-1].results)
+    elif settings := affected.sentence(comparisons[0].results) if len(result.steps) == 1 else "":
+        terminal.say(f"\n{settings}")
+    if result.state is State.INCONCLUSIVE and (advice := wording.advice(comparisons[-1])):
+        terminal.say(f"\n{advice}")
+    for step in result.steps:
+        if len(result.steps) > 1:
+            terminal.say(f"\n{step.sentence}", "bold red")
+        explained.show(comparisons[step.probe])
+        if step.reproduce:
+            terminal.say(f"\nTo reproduce: {step.reproduce}")
+
+
+def _probes(result: Bisection) -> None:
+    rows = []
+    for probe in result.probes:
+        lead = probe.results[0]
+        word = wording.verdict_word(lead)
+        size, interval = wording.change(lead)
+        verdict = terminal.text(word, terminal.STYLES[lead.verdict])
+        # One case of many that are the same would be an arbitrary choice.
+        case = "" if lead.verdict is Verdict.SAME and len(probe.results) > 1 else wording.subject(lead)
+        sides = short(probe.base), short(probe.head)
+        rows.append([probe.purpose, *sides, verdict, case, size.removesuffix(f" {word}"), interval])
+    numeric = ["Change", "95% interval"]
+    terminal.table(["Probe", "Base", "Head", "Verdict", "Case", *numeric], rows, numeric)
+
+
+def _candidates(result: Bisection) -> None:
+    named = set(result.candidates)
+    likeliest = sorted(
+        (each for each in result.commits if each.commit in named), key=lambda each: -each.probability
+    )
+    shown = {each.commit for each in likeliest[:_LISTED_CANDIDATES]}
+    rows = [
+        [short(each.commit), f"{each.probability:.0%}", "not measurable" * each.broken, each.title]
+        for each in result.commits
+        if each.commit in shown
+    ]
+    if rows:
+        terminal.say("")
+        terminal.table(["Candidate", "Probability", "Note", "Title"], rows, numeric=["Probability"])

@@ -1,0 +1,102 @@
+"""`laptime bisect`."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from laptime import bisected, local, terminal
+from runners import bisecting
+from runners.comparing import Request
+from runners.sides import Source
+from tracker.bisecting import spans
+from tracker.errors import InputError
+
+Setting = tuple[Request, spans.Span, Callable[[str], Source]]
+
+
+@click.command()
+@click.argument("good", required=False)
+@click.argument("bad", required=False)
+@local.measuring_options
+@click.option(
+    "--variant",
+    "--base-variant",
+    "--head-variant",
+    "variants",
+    multiple=True,
+    metavar="NAME",
+    help="A [variant.NAME] of laptime.toml, for both sides of every probe.",
+)
+@click.option(
+    "--versions",
+    metavar="A,B,C",
+    help="Search these versions or image tags, oldest first, instead of commits. It needs no clone.",
+)
+@click.option("--no-explain", is_flag=True, help="Don't profile the culprit.")
+def command(
+    good: str | None,
+    bad: str | None,
+    variants: tuple[str, ...],
+    versions: str | None,
+    no_explain: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Find the commit after GOOD, up to BAD, that made something slower or wrong.
+
+    Every probe is a comparison, and --budget is the most that each may take.
+
+    Exit status: 1 if a culprit or a range was found, 3 if an end could not be measured, 4 if the search was
+    inconclusive, 2 for bad usage, else 0.
+    """
+    if len(set(variants)) > 1:
+        raise InputError("both sides of a probe run in one variant; `laptime compare` compares two variants")
+    given, variant = local.Options(**options), next(iter(variants), None)
+    if versions is not None:
+        request, span, source = _of_versions(given, versions, good, bad, variant)
+    elif good is not None and bad is not None:
+        request, span, source = _of_commits(given, good, bad, variant)
+    else:
+        raise click.UsageError("Give GOOD and BAD, or --versions.")
+    terminal.stop_on_sigterm()
+    search = bisecting.Search(request, span, source)
+    try:
+        while search.wanted:
+            with terminal.progress() as progress:
+                search.probe(progress)
+            bisected.announce(search.report(), len(search.probes))
+    except KeyboardInterrupt:
+        bisected.announce_rest(search.report())
+        raise
+    with terminal.progress() as progress:
+        result = search.conclude(progress, explain=not no_explain)
+    if as_json:
+        click.echo(result.model_dump_json(indent=2))
+    else:
+        bisected.show(result, search.comparisons)
+    sys.exit(result.exit_status)
+
+
+def _of_commits(given: local.Options, good: str, bad: str, variant: str | None) -> Setting:
+    request = local.request(given, good, bad, (variant, variant))
+    span = spans.of_commits(request.base.repo, request.base.commit, request.head.commit)
+    return request, span, lambda commit: replace(request.base, commit=commit)
+
+
+def _of_versions(
+    given: local.Options, listed: str, good: str | None, bad: str | None, variant: str | None
+) -> Setting:
+    """GOOD and BAD, where they are given, choose a stretch of the list."""
+    versions = listed.replace(",", " ").split()
+    for end in (good, bad):
+        if end is not None and end not in versions:
+            raise InputError(f"{end!r} is not among --versions; separate them with commas, as in 1.0,1.1,1.2")
+    span = spans.of_versions(
+        versions[versions.index(good) if good else 0 : versions.index(bad) + 1 if bad else None]
+    )
+    request = local.versions_request(given, span.good, span.bad, (variant, variant))
+    sources = {each: Source.of_version(request.base.repo, each, variant) for each in span.line()}
+    return request, span, sources.__getitem__
