@@ -1,5 +1,6 @@
 """Measures tasks of both kinds against one base, within one budget and one allowance of false alarms."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -125,5 +126,11 @@ def _notes(tallies: Sequence[Tally]) -> list[str]:
             )
         if reading := tally.readings.get(HEAD):
             partly = [row for row in reading.skipped if row.kind == "partial" or not row.case]
-            found += [f"{name}: {note}" for note in (*reading.notes, *partly[:3])]
+            # A reader's other notes are about the flags of `laptime import`.
+            guesses = [
+                re.sub(r"give --(\w+)-is-better GLOB", r"set `\1_is_better` in laptime.toml", note)
+                for note in reading.notes
+                if "-is-better" in note
+            ]
+            found += [f"{name}: {note}" for note in (*guesses, *partly[:3])]
     return found

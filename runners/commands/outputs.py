@@ -12,6 +12,7 @@ from runners.problems import Problem
 from runners.suite.catalogue import Metric
 from runners.tasks import Command, Task
 from tracker import units
+from tracker.schema.basics import Params
 from tracker.schema.comparisons import Verdict
 from tracker.schema.findings import Claims, Growth
 from tracker.schema.readings import Figure, Reading
@@ -32,7 +33,7 @@ class Reported:
 
     def metrics(self, gate: Sequence[str] | None) -> list[Metric]:
         return [
-            Metric(name, first.unit, first.lower_is_better, _named(name, gate) if gate else first.gates)
+            Metric(name, first.unit, first.lower_is_better, _among(name, gate) if gate else first.gates)
             for name, (first, *_) in self.figures.items()
         ]
 
@@ -49,7 +50,7 @@ class Reported:
         return statistics.harmonic_mean(samples) if metric.unit.endswith("/s") else statistics.fmean(samples)
 
 
-def _named(name: str, globs: Collection[str]) -> bool:
+def _among(name: str, globs: Collection[str]) -> bool:
     return any(fnmatch.fnmatchcase(name, glob) for glob in globs)
 
 
@@ -62,16 +63,19 @@ def benchmark_name(task: Task, reading: Reading, theirs: str) -> str:
     return name if len(name) <= 200 else f"{name[:187]}~{hashlib.sha256(name.encode()).hexdigest()[:12]}"
 
 
+def named(task: Task, reading: Reading, benchmark: str, params: Params, ignore: Collection[str]) -> Case:
+    kept = {key: value for key, value in params.items() if not _among(key, ignore)}
+    return Case(benchmark=benchmark_name(task, reading, benchmark), params=kept | task.case.params)
+
+
 def cases(task: Task, command: Command, reading: Reading, ignore: Collection[str]) -> dict[str, Reported]:
     """By name. Raise `Problem` where the output can't be used at all."""
     if len(reading.results) > MAX_SERIES:
         raise Problem(Verdict.FAILED, f"the command reported more than {MAX_SERIES:,} results")
     found: dict[str, Reported] = {}
     for figure in reading.results:
-        params = {key: value for key, value in figure.params.items() if not _named(key, ignore)}
         try:
-            name = benchmark_name(task, reading, figure.benchmark)
-            case = Case(benchmark=name, params=params | task.case.params)
+            case = named(task, reading, figure.benchmark, figure.params, ignore)
         except ValidationError as error:
             raise Problem(
                 Verdict.FAILED, f"{figure.case} can't be a case: {error.errors()[0]['msg']}"
@@ -84,7 +88,7 @@ def cases(task: Task, command: Command, reading: Reading, ignore: Collection[str
         reported.figures.setdefault(figure.metric, []).append(figure)
     metrics = sorted({figure.metric for figure in reading.results})
     for glob in (command.benchmark.gate or ()) if metrics else ():
-        if not any(_named(metric, [glob]) for metric in metrics):
+        if not any(_among(metric, [glob]) for metric in metrics):
             raise Problem(
                 Verdict.FAILED, f"`gate` names {glob!r}, which isn't reported; {nearest(glob, metrics)}"
             )

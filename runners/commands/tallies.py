@@ -14,7 +14,7 @@ from runners.records import Record, Rule
 from runners.tasks import Command, Task
 from tracker.schema.comparisons import Verdict
 from tracker.schema.readings import Reading
-from tracker.schema.results import Case
+from tracker.schema.results import case_parts
 
 Sides = dict[int, dict[str, Reported]]
 _UNSTEADY = "the command reports it in only some runs"
@@ -35,6 +35,11 @@ class Tally:
     readings: dict[int, Reading] = field(default_factory=dict)
     differing: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def ignore(self) -> list[str]:
+        """Whoever compares two variants means to compare across the settings that they change."""
+        return [*self.command.benchmark.ignore, *(self.differing if self.varied else ())]
+
     def add(self, runs: dict[int, Ran]) -> None:
         readings = {side: ran.reading for side, ran in runs.items() if ran.reading}
         problems = {side: ran.problem for side, ran in runs.items() if ran.problem}
@@ -54,11 +59,10 @@ class Tally:
                 record.problems = dict.fromkeys(record.problems, Problem(Verdict.FAILED, _UNSTEADY))
 
     def _cases(self, readings: dict[int, Reading], problems: dict[int, Problem]) -> Sides:
-        ignore = [*self.command.benchmark.ignore, *(self.differing if self.varied else ())]
         sides: Sides = {}
         for side, reading in readings.items():
             try:
-                sides[side] = outputs.cases(self.task, self.command, reading, ignore)
+                sides[side] = outputs.cases(self.task, self.command, reading, self.ignore)
             except Problem as problem:
                 problems.setdefault(side, problem)
             if not reading.results:
@@ -71,7 +75,7 @@ class Tally:
         return sides
 
     def _hint(self) -> str:
-        if not (keys := [key for key in self.differing if key not in self.command.benchmark.ignore]):
+        if not (keys := [key for key in self.differing if key not in self.ignore]):
             return ""
         changes = ", ".join(self.differing[key] for key in keys)
         return f". To compare across {changes}, add ignore = {json.dumps(keys)} to the [[benchmark]]"
@@ -100,8 +104,7 @@ class Tally:
                 if row.metric or not row.case or row.case in measured:
                     continue
                 with contextlib.suppress(ValueError):
-                    name = outputs.benchmark_name(self.task, reading, row.case)
-                    case = Case(benchmark=name, params=self.task.case.params)
+                    case = outputs.named(self.task, reading, *case_parts(row.case), self.ignore)
                     if self.command.wants(case.case):
                         record = self.records.get(case.case) or self._record(replace(self.task, case=case))
                         verdict = Verdict.SKIPPED if row.kind == "skipped" else Verdict.FAILED

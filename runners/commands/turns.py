@@ -20,8 +20,9 @@ from runners.sides import Built
 from runners.tasks import Command, Task
 from tracker import formats
 from tracker.errors import InputError
-from tracker.schema.benchmarks import PLACEHOLDERS
+from tracker.schema.benchmarks import PLACEHOLDERS, Benchmark
 from tracker.schema.comparisons import Verdict
+from tracker.schema.imports import Options
 from tracker.schema.readings import Reading
 
 DEFAULT_TIMEOUT = 1800
@@ -89,7 +90,7 @@ class Turn:
                 if status := self._wait("the command", shell, text, timeout, (log, printed), stop):
                     reason = f"the command {ending(status)}{shell.isolation.hint(text)}"
                     raise Problem(Verdict.FAILED, reason, _tail(log, printed), missing=status == _NOT_FOUND)
-                reading = _read(output, benchmark.format, log, printed)
+                reading = _read(output, benchmark, log, printed)
                 _without_values(reading, shell, "\n".join([*benchmark.commands, shell.prefix or ""]))
                 if benchmark.check:
                     self._check(shell, benchmark.check, timeout, stop)
@@ -126,7 +127,7 @@ def _tail(log: IO[bytes], printed: IO[bytes]) -> str:
     return read_log(log) or read_log(printed)
 
 
-def _read(output: Path, format: str | None, log: IO[bytes], printed: IO[bytes]) -> Reading:
+def _read(output: Path, benchmark: Benchmark, log: IO[bytes], printed: IO[bytes]) -> Reading:
     origin = "{output}" if printed is log else "standard output"
     try:
         # Measured code may be in a sandbox, and must not have this process read a file outside it.
@@ -141,7 +142,10 @@ def _read(output: Path, format: str | None, log: IO[bytes], printed: IO[bytes]) 
             raise InputError(f"the command wrote nothing to {origin}")
         if len(content) > MAX_OUTPUT_BYTES:
             raise InputError(f"the command wrote more than {MAX_OUTPUT_BYTES / 1e6:g} MB to {origin}")
-        return formats.read(content, origin, format)
+        options = Options(
+            higher_is_better=benchmark.higher_is_better, lower_is_better=benchmark.lower_is_better
+        )
+        return formats.read(content, origin, benchmark.format, options)
     except InputError as error:
         raise Problem(Verdict.FAILED, str(error), _tail(log, printed)) from None
 

@@ -84,34 +84,41 @@ def test_the_card_its_share_and_other_processes_are_recorded(card):
         {"laptime.toml": toml, "bench.py": card.BENCH + "work = lambda size: dict(bytes=1000, flops=1)"}
     )
     card.environment["STRANGERS"] = "2"
-    _, [result], document = card.compare("HEAD", "--device", "cuda", "--budget", "0.01")
+    _, [result], document = card.compare("HEAD", "--device", "cuda", "--budget", "0.000001")
     informing = {each["metric"]: each["head_samples"][0] for each in document["informing"]}
     assert (informing["gpu_clock"], informing["peak_gpu_memory"]) == (1980, 4)
     # The stand-in reads 1 MB in a millisecond or a little more.
     assert 0.99 < informing["bandwidth_share"] / (0.1 / result["head_samples"][0]) < 20
     assert document["head"]["environment"].items() >= {"cuda": "13.0", "driver": "1.2"}.items()
     assert [note[:40] for note in document["notes"]] == ["Other processes used the GPU (2 at most)"]
-    assert "Of peak" in card.laptime("compare", "HEAD", "--device", "cuda", "--budget", "0.01").stdout
+    assert "Of peak" in card.laptime("compare", "HEAD", "--device", "cuda", "--budget", "0.000001").stdout
+
+
+def test_a_first_pair_that_compiles_is_not_charged(card, tmp_path):
+    once = f"if not os.path.exists(mark := '{tmp_path}/compiled'): open(mark, 'w'); time.sleep(3)"
+    card.commit({"engine.py": f"import os, time\n{once}\nrun = abs\n"})
+    _, [result], _ = card.compare("HEAD", "--device", "cuda", "--budget", "2.9")
+    assert len(result["head_samples"]) > 1
 
 
 def test_slices_on_a_hot_card_are_discarded(card):
     card.commit({"bench.py": HOT_BENCH})
     card.environment["HOT_READINGS"] = "1"
-    _, [result], document = card.compare("HEAD", "--device", "cuda", "--budget", "0.01")
+    _, [result], document = card.compare("HEAD", "--device", "cuda", "--budget", "0.000001")
     assert max(result["base_samples"] + result["head_samples"]) < 50
     assert "discarded" in document["notes"][0]
 
 
 def test_a_card_that_stays_hot_gives_no_verdict(card):
     card.environment["HOT_READINGS"] = "inf"
-    status, [result], _ = card.compare("HEAD", "--device", "cuda", "--budget", "0.01")
+    status, [result], _ = card.compare("HEAD", "--device", "cuda", "--budget", "0.000001")
     assert (status, "stayed thermally throttled" in result["trouble"]["reason"]) == (3, True)
 
 
 def test_processes_alternate_where_two_copies_dont_fit_and_one_that_never_fits_fails_alone(card):
     card.configure(sizes=(1, 2, 3))
     card.commit({"bench.py": BIG_BENCH})
-    _, results, document = card.compare("HEAD", "--device", "cuda", "--budget", "0.01")
+    _, results, document = card.compare("HEAD", "--device", "cuda", "--budget", "0.000001")
     assert [len(each["head_samples"]) for each in results] == [1, 1, 0]
     assert (results[2]["verdict"], "out of memory" in results[2]["trouble"]["reason"]) == ("failed", True)
     assert document["notes"][0].startswith("Two copies of sum/size=2 don't fit")

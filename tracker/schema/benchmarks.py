@@ -25,7 +25,8 @@ from tracker.schema.tables import (
 
 PLACEHOLDERS = ("commit", "version", "checkout", "workload", "scratch", "port", "output")
 _PYTHON_KEYS = ("work", "cold_l2")
-_COMMAND_KEYS = ("format", "server", "ready", "stop", "timeout", "start_timeout", "ignore")
+_DIRECTIONS = ("higher_is_better", "lower_is_better")
+_COMMAND_KEYS = ("format", "server", "ready", "stop", "timeout", "start_timeout", "ignore", *_DIRECTIONS)
 _PYTHON_METRICS = ("latency", "peak_memory")
 
 
@@ -64,6 +65,8 @@ class Benchmark(Table):
     timeout: Positive | None = None
     start_timeout: Positive = 900
     ignore: Globs = []
+    higher_is_better: Globs = []
+    lower_is_better: Globs = []
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:

@@ -3,10 +3,11 @@
 import pytest
 
 from tracker.errors import InputError
-from tracker.schema.config import parse_config
+from tracker.schema.config import Config, parse_config
 from tracker.schema.results import case_name
 
 BENCHMARK = '[[benchmark]]\nname = "attention"\npython = "./bench.py:attention"\n'
+COMMAND = '[[benchmark]]\nname = "tool"\ncommand = "run"\n'
 
 
 def test_params_are_crossed_and_a_lone_value_needs_no_list():
@@ -39,6 +40,25 @@ def test_a_file_saved_on_windows_reads_the_same():
         ),
         (BENCHMARK.replace("./", "../"), "inside the repository"),
         (BENCHMARK.replace(":attention", ""), "must name a file and a function"),
+        ("[testbed.a]\nbenchmark = 'x'", "testbed.a: .*did you mean 'benchmarks'"),
+        ("[variant.a]\nprefx = 'x'", "variant.a: unknown key 'prefx'; did you mean 'prefix'"),
+        ("[variant]\nenv = 'x'", r"write \[variant.NAME\]"),
+        ("[[case]]\nmatch = 'a'\nmuted = true", r"case\[1\]: unknown key 'muted'; did you mean 'mute'"),
+        ("[[case]]\nmatch = 'a'", "give mute = true, or a sensitivity"),
+        ("command = 'x'", r"belongs under a \[\[benchmark\]\]"),
+        (COMMAND + "format = 'llama_bench'", "did you mean 'llama-bench'"),
+        (COMMAND + "when = 'daily'", 'when: .*"nightly"'),
+        (COMMAND + "when = 0", "every Nth commit"),
+        (COMMAND + "python = 'a.py:b'", "give either python"),
+        (COMMAND + "server = 'serve --port 80'", "must listen on {port}"),
+        (COMMAND + "params = { port = 1 }", "the name of a placeholder"),
+        (COMMAND + "check = 'cat {workload}/../x'", "inside the repository"),
+        (COMMAND + COMMAND.replace('"tool"', '"tool/x"'), "rename tool/x"),
+        (COMMAND + "[testbed.a]\nbenchmarks = 'tol'", "no benchmark is named 'tol'; did you mean 'tool'"),
+        (COMMAND + "params = { size = 1 }\n[variant.a]\nparams = { sise = 2 }", "did you mean 'size'"),
+        (COMMAND + "params = { size = [1, 2] }\n[variant.a]\nparams = { size = 2 }", "sweeps 'size'"),
+        (BENCHMARK + "server = 'x {port}'", "'server' goes with `command =`"),
+        (BENCHMARK + "gate = 'latncy'", "did you mean 'latency'"),
         ("sensitivity = nan", "sensitivity: .*finite"),
         ("budget = 0", "budget: .*greater than 0"),
         ("suite = reference", r"not valid TOML: .*line 1"),
@@ -71,3 +91,20 @@ def test_another_encoding_is_refused_with_the_fix():
 )
 def test_watched_paths(paths, file, watched):
     assert parse_config(f"paths = {paths}".encode() if paths else b"").watches(file) is watched
+
+
+def test_a_testbed_has_its_own_schedule_after_the_server_has_stored_the_file():
+    text = f"suite = 'reference'\n{BENCHMARK}when = 10\n{COMMAND}when = 'nightly'\n[testbed.'*gpu']\nbenchmarks = 't*'"
+    config = Config.model_validate(parse_config(text.encode()).model_dump(mode="json", exclude_defaults=True))
+    assert config.on("cpu").schedule() == {"commit": ["reference"], 10: ["attention"], "nightly": ["tool"]}
+    gpu = config.on("big-gpu")
+    assert gpu.schedule() == {"nightly": ["tool"]}
+    assert [gpu.may_yield(case) for case in ("tool/batch=1", "tools", "attention")] == [True, False, False]
+
+
+def test_later_case_tables_override_earlier_ones_key_by_key():
+    config = parse_config(
+        b"[[case]]\nmatch = 'a'\nmute = true\nsensitivity = 9\n[[case]]\nmatch = 'a/n=1'\nmetric = 'p9*'\nmute = false"
+    )
+    series = [("a/n=1", "p99"), ("a/n=1", "mean"), ("ab", "p99")]
+    assert [config.treatment(*each) for each in series] == [(False, 9), (True, 9), (False, None)]

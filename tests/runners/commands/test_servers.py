@@ -1,0 +1,160 @@
+"""`server =`, with a real HTTP server that holds a lock as an engine holds its GPU."""
+
+import fcntl
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from tracker.grouping import together
+
+ONCE = 1e-6
+SERVER = """
+import fcntl, json, os, socket, sys
+card = open(os.environ["CARD"], "a")
+fcntl.flock(card, fcntl.LOCK_EX | fcntl.LOCK_NB)
+starts = len(open(os.environ["CARD"]).readlines())
+print(os.getpid(), file=card, flush=True)
+level, loading = eval(open("level").read()), True
+listener = socket.create_server(("127.0.0.1", int(sys.argv[1])))
+while True:
+    with listener.accept()[0] as client:
+        request = client.recv(9999)
+        if b"/health" in request:
+            client.sendall(b"HTTP/1.0 %d X\\r\\n\\r\\n" % (503 if loading else 200))
+            loaded, loading = not loading, False
+        elif request == b"crash":
+            os._exit(9)
+        elif request and loaded:
+            times = dict(median_ttft_ms=level, p99_ttft_ms=90, median_tpot_ms=5, p99_tpot_ms=9)
+            result = dict(model_id="m", num_prompts=4, completed=4, output_throughput=100, **times)
+            client.sendall(json.dumps(result).encode())
+"""
+CLIENT = """
+import socket, sys
+with socket.create_connection(("127.0.0.1", int(sys.argv[1]))) as server:
+    server.sendall(sys.argv[2].encode())
+    print(server.recv(9999).decode())
+"""
+PYTHON = f"{sys.executable} -IS"
+
+
+@pytest.fixture
+def card(tiny, tmp_path, monkeypatch):
+    monkeypatch.setenv("CARD", str(tmp_path / "card"))
+    tiny.environment["CARD"] = str(tmp_path / "card")
+    tiny.commit({"server.py": SERVER, "client.py": CLIENT, "level": "10"})
+    return tmp_path / "card"
+
+
+def configure(
+    tiny, extra="", server=f"{PYTHON} server.py {{port}}", command=f"{PYTHON} client.py {{port}} go"
+):
+    table = f"name = 'serve'\nformat = 'vllm-serve'\nserver = '{server}'\ncommand = '{command}'"
+    tiny.write({"laptime.toml": f"[[benchmark]]\n{table}\n{extra}"})
+
+
+def is_free(card):
+    with card.open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+    return True
+
+
+def test_each_pair_starts_each_sides_server_once_for_all_its_cases(tiny, card, measure):
+    configure(tiny, "params = { users = [1, 8] }\n[[case]]\nmatch = '*'\nsensitivity = 20")
+    found = measure(tiny.commit({}), tiny.commit({"level": "20"}))
+    assert len(card.read_text().split()) == 2 * len(found.results[0].head_samples)
+    assert is_free(card)
+    shown = [
+        (each.params["users"], each.metric, each.verdict) for each in together(found.results, found.informing)
+    ]
+    assert shown[:6] == [
+        (1, "median_ttft", "slower"),
+        (1, "p99_ttft", "same"),
+        (1, "median_tpot", "same"),
+        (1, "p99_tpot", "same"),
+        (1, "output_throughput", "same"),
+        (8, "median_ttft", "slower"),
+    ]
+
+
+def test_a_servers_luck_at_its_start_is_no_change(tiny, card, measure):
+    """The very first start is twice as slow for as long as it lives."""
+    configure(tiny, "gate = 'median_ttft'")
+    tiny.commit({"level": "20 if starts == 0 else 10"})
+    [result] = measure().results
+    assert (result.verdict, sorted(result.base_samples + result.head_samples)[-2:]) == ("same", [10, 20])
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"server": "echo no card {port}; exit 4"}, "the server exited with status 4 before it was ready"),
+        ({"extra": "ready = 'false'\nstart_timeout = 0.5"}, "the server was not ready in 0.5 s"),
+        ({"extra": "timeout = 0.1", "command": "sleep 600"}, "the command did not finish in 0.1 s"),
+        ({"command": "exit 5"}, "the command exited with status 5"),
+        ({"command": f"{PYTHON} client.py {{port}} crash; sleep 1"}, "status 9 during the benchmark"),
+        ({"extra": "gate = 'median_tft'"}, "did you mean 'median_ttft'"),
+    ],
+)
+def test_after_any_failure_the_server_is_stopped(tiny, card, measure, settings, reason):
+    configure(tiny, **settings | {"extra": settings.get("extra", "") + "\nstop = 'echo >> $CARD.stops'"})
+    [result] = measure().results
+    assert (result.verdict, reason in result.trouble.reason) == ("failed", True), result.trouble
+    assert is_free(card)
+    assert card.with_suffix(".stops").read_text() == "\n\n"
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_it_is_stopped_however_laptime_ends(tiny, card, number):
+    daemon = f"setsid {PYTHON} server.py {{port}} &"
+    configure(tiny, "stop = 'touch $CARD.stopped'", daemon, "touch $CARD.busy; sleep 600")
+    process = tiny.start("compare", "HEAD", stderr=subprocess.DEVNULL)
+    while not card.with_suffix(".busy").exists():
+        assert process.poll() is None
+        time.sleep(0.05)
+    process.send_signal(number)
+    assert process.wait() == (-number if number == signal.SIGKILL else 130)
+    assert is_free(card) or number == signal.SIGKILL
+    with card.open() as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+    assert card.with_suffix(".stopped").exists()
+
+
+def test_no_server_starts_while_one_that_cannot_be_stopped_is_listening(tiny, card, measure, monkeypatch):
+    """As with a container, this one is started by a process that is not the command's."""
+    monkeypatch.setattr("runners.commands.servers._CLOSING_SECONDS", 0.1)
+    configure(tiny, server="echo {port} > $CARD.port")
+    containers = []
+
+    def daemon(message, share):
+        port = card.with_suffix(".port")
+        if not containers and port.exists() and port.read_text():
+            arguments = [sys.executable, "server.py", port.read_text()]
+            containers.append(subprocess.Popen(arguments, cwd=tiny.root))
+
+    try:
+        for _ in range(2):
+            [result] = measure(progress=daemon).results
+            assert (result.verdict, "still listening" in result.trouble.reason) == ("failed", True)
+        assert card.with_suffix(".port").read_text() == containers[0].args[-1]
+    finally:
+        containers[0].kill()
+        containers[0].wait()
+    configure(tiny)
+    assert measure(budget=ONCE).verdict == "inconclusive"
+
+
+def test_failed_requests_are_no_speed_up(tiny, card, measure):
+    configure(tiny)
+    base = tiny.commit({})
+    head = tiny.commit({"server.py": SERVER.replace("completed=4", "completed=3"), "level": "1"})
+    found = measure(base, head).results
+    assert {(each.verdict, each.trouble.reason[:22]) for each in found} == {
+        ("failed", "1 of 4 requests failed")
+    }

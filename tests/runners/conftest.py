@@ -1,0 +1,23 @@
+"""Compares in this process, which spares each test the start of the command line."""
+
+import dataclasses
+
+import pytest
+
+from laptime import local
+from runners import comparing, workload
+
+
+@pytest.fixture
+def measure(tiny, monkeypatch):
+    """Compares two commits of `tiny`, or one with itself. `cases` are a job's exact ones."""
+    monkeypatch.setenv("LAPTIME_CACHE_DIR", str(tiny.cache))
+
+    def run(base="HEAD", head="HEAD", variants=(None, None), cases=None, progress=None, **options):
+        defaults = {"repo": tiny.root, "only": (), "profile": None, "budget": None, "sensitivity": None}
+        request = local.request(local.Options(**defaults | options), base, head, variants)
+        if cases is not None:
+            request = dataclasses.replace(request, tasks=workload.exactly(request.tasks, cases))
+        return comparing.compare(request, progress or comparing.silent)
+
+    return run
