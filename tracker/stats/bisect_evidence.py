@@ -17,6 +17,9 @@ _ERRORS_IN_INTERVAL = 5
 # Stands for a change from or to zero, and for one from working to broken.
 _LEAP = 1.0
 
+# A probe with its outcomes by case and metric.
+Indexed = tuple[Probe, dict[tuple[str, str], Outcome]]
+
 
 @dataclass
 class Evidence:
@@ -36,18 +39,18 @@ def shows(outcome: Outcome, verdict: Verdict) -> bool:
     return outcome.verdict is verdict and not (trouble and (trouble.side == "base" or trouble.inherited))
 
 
-def gather(target: Outcome, places: dict[str, int], probes: Sequence[Probe]) -> Evidence:
+def gather(target: Outcome, places: dict[str, int], probes: Sequence[Indexed]) -> Evidence:
     """`target` is the series' outcome at the ends, and `places` the index of each commit on the line."""
     margin = _LEAP / 2 if target.verdict in BROKEN else math.log1p(target.sensitivity / 100)
     evidence, worked = Evidence(margin), Counter[int]()
-    for index, probe in enumerate(probes):
+    for index, (probe, outcomes) in enumerate(probes):
         if probe.head not in places or probe.base not in places:
             continue
-        if probe.cases and target.case not in probe.cases:
+        outcome = outcomes.get((target.case, target.metric))
+        if outcome is None and probe.cases and target.case not in probe.cases:
             continue
         base, head = sides = places[probe.base], places[probe.head]
         evidence.tries[sides] += 1
-        outcome = _outcome(target, probe)
         if outcome and (measured := _measured(target, outcome, margin)):
             evidence.readings.append(Reading(base, head, *measured))
             worked.update(sides)
@@ -59,13 +62,6 @@ def gather(target: Outcome, places: dict[str, int], probes: Sequence[Probe]) -> 
     evidence.unusable = {commit for commit, count in worked.items() if count < 0} - {0, len(places) - 1}
     evidence.readings = [each for each in evidence.readings if not evidence.unusable & {each.base, each.head}]
     return evidence
-
-
-def _outcome(target: Outcome, probe: Probe) -> Outcome | None:
-    own = [
-        each for each in probe.results if each.benchmark == target.benchmark and each.params == target.params
-    ]
-    return next((each for each in own if each.metric == target.metric), None)
 
 
 def _measured(target: Outcome, outcome: Outcome, margin: float) -> tuple[float, float] | None:

@@ -87,8 +87,9 @@ def _narrow(
     result, vanished = Search(State.RUNNING, ends, {}), True
     probabilities = np.zeros(len(line))
     found: dict[tuple[int, int], Found] = {}
+    indexed = [(probe, {(each.case, each.metric): each for each in probe.results}) for probe in probes]
     for rank, target in enumerate(targets):
-        evidence = gather(target, places, probes)
+        evidence = gather(target, places, indexed)
         belief = believe(evidence, last)
         probabilities = np.maximum(probabilities, belief.probabilities)
         vanished &= belief.vanished

@@ -85,8 +85,8 @@ def backlog(session: Session, project_id: int) -> Sequence[CommitRow]:
     wanted = select(CommitRow).filter_by(project_id=project_id, plan=Plan.MEASURE)
     wanted = wanted.where(CommitRow.position.is_not(None))
     last = session.scalar(wanted.with_only_columns(func.max(CommitRow.position)))
-    done = select(JobRow.id).where(JobRow.head_id == CommitRow.id, JobRow.state == JobState.DONE)
-    done = done.where(JobRow.purpose == LANDED)
+    done = select(JobRow.id).where(JobRow.head_id == CommitRow.id, JobRow.purpose == LANDED)
+    done = done.where(JobRow.state.in_([JobState.DONE, JobState.CANCELLED]))
     return session.scalars(
         wanted.where(~done.exists() | (CommitRow.position == last)).order_by(CommitRow.position)
     ).all()

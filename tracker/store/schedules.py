@@ -27,6 +27,14 @@ def mergeable(session: Session, testbed_id: int, start: int) -> Sequence[JobRow]
     return session.scalars(query.order_by(CommitRow.position).with_for_update(of=JobRow)).all()
 
 
+def cancelled_at_end(session: Session, testbed_id: int) -> Sequence[JobRow]:
+    """The cancelled jobs of commits that no later commit's job follows."""
+    landed = _on_branch(testbed_id).where(JobRow.purpose == LANDED)
+    others = landed.where(JobRow.state != JobState.CANCELLED)
+    boundary = session.scalar(others.with_only_columns(func.max(CommitRow.position)))
+    return session.scalars(landed.where(CommitRow.position > (-1 if boundary is None else boundary))).all()
+
+
 def earlier(session: Session, testbed_id: int, purpose: str, limit: int) -> Sequence[JobRow]:
     """A scheduled benchmark's jobs, newest first."""
     query = _on_branch(testbed_id).where(JobRow.purpose == purpose)

@@ -10,11 +10,18 @@ from tracker.store.columns import now
 from tracker.store.models import CommitRow, JobState, Priority, ProjectRow, TestbedRow
 from tracker.workflows import queue
 
+_PASSED_OVER = "The agents were behind, so this commit was passed over and a later one's job covers it."
+
 
 def plan(
     session: Session, project: ProjectRow, config: Config, testbed: TestbedRow, new: Sequence[CommitRow]
 ) -> None:
     if queue.runs_every_commit(config, testbed):
+        # A force push may have taken the commit whose job covered them.
+        for job in schedules.cancelled_at_end(session, testbed.id):
+            if job.log == _PASSED_OVER:
+                job.log = ""
+                queue.retry_job(job)
         jobs.queue_commits(session, testbed.id, new)
         _merge_backlog(session, project, testbed, config.backlog)
     for when, names in config.on(testbed.name).schedule().items():
@@ -30,7 +37,7 @@ def _merge_backlog(session: Session, project: ProjectRow, testbed: TestbedRow, m
     newest = waiting[-1]
     newest.base = waiting[0].base
     for job in waiting[:-1]:
-        job.log = "The agents were behind, so this commit was passed over and a later one's job covers it."
+        job.log = _PASSED_OVER
         queue.cancel(job)
 
 

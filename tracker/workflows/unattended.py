@@ -30,7 +30,7 @@ def catch_up(database: Database, cache: Path, project: ProjectRow) -> None:
                 # A probe's job can also end without an answer: it is cancelled, or its last lease expires.
                 probing.advance(session, row)
     with database.read() as session:
-        due = _due(session, project.id)
+        due = _due(session, project.id) if projects.agents(session, project.id) else []
     for alert_id, suspected in due:
         try:
             bisections.start_for_alert(database, cache, project, alert_id, started_by="")

@@ -28,7 +28,7 @@ def straight(commits):
 
 
 class World:
-    """`steps` gives each case's slowdowns in percent, by commit. The probes in `lies` report the other side."""
+    """`steps` gives each case's slowdowns in percent, by commit. Probes in `lies` report the other side."""
 
     def __init__(self, seed, steps, broken=None, lies=(), most_pairs=208):
         self.random, self.steps, self.broken = np.random.default_rng(seed), steps, broken or {}
@@ -94,7 +94,7 @@ class Tally:
 
 
 def trials(count, sizes, misleading, seed):
-    """Ranges of 64 commits with one slowdown, and one broken commit that leaves it and its parent measurable."""
+    """Ranges of 64 commits with one slowdown, and a broken commit that is neither it nor its parent."""
     random, tally, span = np.random.default_rng(seed), Tally(), straight(64)
     for trial in range(count):
         culprit = int(random.integers(1, 65))

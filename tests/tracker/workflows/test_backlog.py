@@ -157,3 +157,14 @@ def test_a_force_push_cancels_the_bisection(service, repo):
     service.poll()
     assert played.bisection()["state"] == "cancelled"
     assert played.agent.lease() is None
+
+
+def test_commits_that_were_passed_over_are_measured_if_a_force_push_takes_the_newest(service, repo):
+    played = player(service)
+    start = repo.git("rev-parse", "HEAD")
+    line = played.push(6)
+    repo.git("reset", "-q", "--hard", "HEAD~")
+    service.poll()
+    played.play()
+    assert [(each["base"], each["head"]) for each in played.leases] == [(start, line[-2])]
+    assert [each["head"] for each in service.agent("gpu").lease_all()] == [line[-2]]

@@ -8,8 +8,10 @@ from tracker.store.columns import now
 
 
 def scheduled(service, when, more=""):
-    tables = f'[[benchmark]]\nname = "decode"\npython = "b.py:f"\n[[benchmark]]\nname = "long"\npython = "b.py:f"\nwhen = {when}\n'
-    start = service.repo.commit("Configure", {"laptime.toml": f"drift_every = 0\n{tables}{more}"})
+    tables = "".join(f'[[benchmark]]\nname = "{name}"\npython = "b.py:f"\n' for name in ("decode", "long"))
+    start = service.repo.commit(
+        "Configure", {"laptime.toml": f"drift_every = 0\n{tables}when = {when}\n{more}"}
+    )
     service.create()
     played = Player(service, service.agent(), cases=["decode"])
     played.play()
