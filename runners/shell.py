@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import select
 import socket
 import subprocess
@@ -69,7 +70,9 @@ class Shell:
         settings = [f"{name}={value}" for name, value in self.variables.items()]
         # `env` would take a program whose path holds `=` for one more setting.
         program = prefix or self._before("exec")
-        return [*self._before(self.isolation.sandbox), "/usr/bin/env", "--", *settings, *program]
+        # With `exec`, no stray semicolon or line break can leave the program to run outside.
+        sandbox = "exec " + re.sub(r"\\?\n", " ", self.isolation.sandbox)
+        return [*self._before(sandbox), "/usr/bin/env", "--", *settings, *program]
 
     def _before(self, text: str) -> list[str]:
         return ["/bin/sh", "-c", f'{placeholders.fill(text.strip(), self.values)} "$@"', "sh"]

@@ -12,7 +12,7 @@ from tracker.errors import InputError
 ONCE = 1e-6
 SECRET = "made-up-for-this-test"
 SANDBOX = (
-    "bwrap --unshare-all --die-with-parent --ro-bind / / --dev /dev --proc /proc --tmpfs '{private}' "
+    "bwrap --unshare-all --die-with-parent --ro-bind / / --dev /dev --proc /proc --tmpfs '{private}'\n"
     "--bind {{checkout}} {{checkout}} --bind {{scratch}} {{scratch}}"
 )
 

@@ -1,10 +1,15 @@
 """laptime.toml, as people write and save it."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from tracker.errors import InputError
+from tracker.schema.benchmarks import Benchmark, CaseTable
 from tracker.schema.config import Config, parse_config
 from tracker.schema.results import case_name
+from tracker.schema.setups import Variant
 
 BENCHMARK = '[[benchmark]]\nname = "attention"\npython = "./bench.py:attention"\n'
 COMMAND = '[[benchmark]]\nname = "tool"\ncommand = "run"\n'
@@ -94,7 +99,8 @@ def test_watched_paths(paths, file, watched):
 
 
 def test_a_testbed_has_its_own_schedule_after_the_server_has_stored_the_file():
-    text = f"suite = 'reference'\n{BENCHMARK}when = 10\n{COMMAND}when = 'nightly'\n[testbed.'*gpu']\nbenchmarks = 't*'"
+    text = f"suite = 'reference'\n{BENCHMARK}when = 10\n{COMMAND}when = 'nightly'\n"
+    text += "[testbed.'*gpu']\nbenchmarks = 't*'"
     config = Config.model_validate(parse_config(text.encode()).model_dump(mode="json", exclude_defaults=True))
     assert config.on("cpu").schedule() == {"commit": ["reference"], 10: ["attention"], "nightly": ["tool"]}
     gpu = config.on("big-gpu")
@@ -104,7 +110,23 @@ def test_a_testbed_has_its_own_schedule_after_the_server_has_stored_the_file():
 
 def test_later_case_tables_override_earlier_ones_key_by_key():
     config = parse_config(
-        b"[[case]]\nmatch = 'a'\nmute = true\nsensitivity = 9\n[[case]]\nmatch = 'a/n=1'\nmetric = 'p9*'\nmute = false"
+        b"[[case]]\nmatch = 'a'\nmute = true\nsensitivity = 9\n"
+        b"[[case]]\nmatch = 'a/n=1'\nmetric = 'p9*'\nmute = false"
     )
     series = [("a/n=1", "p99"), ("a/n=1", "mean"), ("ab", "p99")]
     assert [config.treatment(*each) for each in series] == [(False, 9), (True, 9), (False, None)]
+
+
+def test_the_examples_and_the_manuals_tables_are_valid():
+    root = Path(__file__).parents[3]
+    texts = [file.read_text() for file in root.glob("examples/*/laptime.toml")]
+    for page in ("engines", "builds"):
+        texts += re.findall(r"```toml\n(.*?)```", (root / f"docs/{page}.md").read_text(), re.DOTALL)
+    assert sum(len(parse_config(text.encode()).benchmark) for text in texts) > 8
+
+
+def test_every_key_is_in_the_manual():
+    docs = Path(__file__).parents[3] / "docs"
+    manual = "".join((docs / f"{page}.md").read_text() for page in ("configuration", "engines", "builds"))
+    keys = {key for table in (Config, Benchmark, CaseTable, Variant) for key in table.model_fields}
+    assert [key for key in keys if not re.search(rf"`\[*{key}\b", manual)] == []
