@@ -16,7 +16,8 @@ def show(comparison: Comparison) -> None:
         for profile in explanation.profiles:
             _profile(profile)
         since = "" if explanation.base == comparison.base.commit else f"Since {explanation.base[:7]}: "
-        terminal.say(f"\n{since}{causes.files(explanation)}")
+        if not comparison.head.version:
+            terminal.say(f"\n{since}{causes.files(explanation)}")
 
 
 def _profile(profile: Profile) -> None:

@@ -15,7 +15,7 @@ from rich.text import Text
 
 from runners.progress import Progress
 from runners.suite.gpu_catalogue import BANDWIDTH_SHARE
-from tracker import affected, causes, units, wording
+from tracker import affected, causes, grouping, units, wording
 from tracker.schema.comparisons import Comparison, Outcome, Side, Verdict
 from tracker.schema.findings import Finding
 
@@ -93,15 +93,18 @@ def show_comparison(comparison: Comparison, everything: bool) -> None:
     sides = f"{_side(comparison.base)} → {_side(comparison.head)}"
     say(f"{sides} on {comparison.testbed.name}, measured for {comparison.seconds:.0f} s\n", "dim")
     shares = {each.case: each.after for each in comparison.informing if each.metric == BANDWIDTH_SHARE.name}
-    _outcomes(comparison.results, shares)
+    main = grouping.together(comparison.results, comparison.informing)
+    _outcomes(main, shares)
+    shown = set(map(id, main))
+    others = [each for each in comparison.informing if id(each) not in shown]
     moved = [
         each
-        for each in comparison.informing
+        for each in others
         if each.verdict in (Verdict.SLOWER, Verdict.FASTER) and each.metric != BANDWIDTH_SHARE.name
     ]
-    if informing := comparison.informing if everything else moved:
+    if informing := others if everything else moved:
         say("\nFor information; these set no exit status:", "dim")
-        _outcomes(informing, {})
+        _outcomes(wording.worst_first(informing), {})
     show_troubles(comparison.results)
     for finding in comparison.findings:
         _finding(finding)
@@ -121,7 +124,8 @@ def _side(side: Side) -> str:
 def _outcomes(outcomes: Sequence[Outcome], shares: dict[str, float | None]) -> None:
     """`shares` are of the measured bandwidth, in percent, by case."""
     rows: list[list[str | Text]] = []
-    for each in wording.worst_first(outcomes):
+    mixed = any(each.gates for each in outcomes)
+    for each in outcomes:
         levels = [units.quantity(at, each.unit) if at is not None else "" for at in (each.before, each.after)]
         rates = units.rates(each.work, each.after, each.unit) if each.work and each.after else None
         word = wording.verdict_word(each)
@@ -129,7 +133,10 @@ def _outcomes(outcomes: Sequence[Outcome], shares: dict[str, float | None]) -> N
         pairs = str(len(each.head_samples) or "")
         share = f"{shares[each.case]:.0f}%" if rates and shares.get(each.case) else ""
         change = [size.removesuffix(f" {word}"), interval, pairs, share, *(rates or ("", ""))]
-        rows.append([text(word, STYLES[each.verdict]), wording.subject(each), *levels, *change])
+        verdict = (
+            text(f"{word} (informs)", "dim") if mixed and not each.gates else text(word, STYLES[each.verdict])
+        )
+        rows.append([verdict, wording.subject(each), *levels, *change])
     numeric = ["Before", "After", "Change", "95% interval", "Pairs", "Of peak", "Bandwidth", "Compute"]
     if console().width < 120:
         rows = [[*row[:-2], "", ""] for row in rows]

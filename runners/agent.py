@@ -4,14 +4,14 @@ import contextlib
 import fcntl
 import hashlib
 import logging
-import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from runners import comparing, explaining, workload
+from runners.heartbeats import LeaseLost, heartbeats
 from runners.machine import Machine
 from runners.problems import storable
 from runners.progress import Progress
@@ -20,16 +20,11 @@ from tracker import git, wording
 from tracker.client import Client, Refused, Unreachable
 from tracker.errors import InputError
 from tracker.schema.comparisons import MAX_LOG
-from tracker.schema.jobs import Answer, Heartbeat, Lease, Registration
+from tracker.schema.jobs import Answer, Lease, Registration
 
 log = logging.getLogger("laptime.agent")
 T = TypeVar("T")
 _CONFLICT, _TOO_LARGE = 409, 413
-_LONGEST_HEARTBEAT = 3.0
-
-
-class LeaseLost(Exception):
-    """The server has given the job to another agent."""
 
 
 def work(
@@ -51,7 +46,7 @@ def work(
 def _do(client: Client, machine: Machine, lease: Lease, poll: float, pull_requests: bool) -> None:
     log.info("Job %d: %s against %s", lease.job, lease.head[:7], lease.base[:7])
     try:
-        with _heartbeats(client, lease) as progress:
+        with heartbeats(client, lease) as progress:
             answer = _answer(machine, lease, progress, pull_requests)
             _patiently(lambda: _send(client, lease.job, answer), poll)
     except LeaseLost:
@@ -104,12 +99,12 @@ def _error(lease: Lease, text: str) -> Answer:
 def _request(machine: Machine, lease: Lease, progress: Progress) -> comparing.Request:
     progress("Fetching the repository", None)
     repo = _fetch(machine.cache, lease.repo, (lease.base, lease.head))
-    loaded = workload.from_commit(repo, lease.workload, machine.device)
+    loaded = workload.from_commit(repo, lease.workload, machine.device, machine.testbed.name)
     request = comparing.Request(
         base=Source(repo, lease.base, origin=lease.repo),
         head=Source(repo, lease.head, origin=lease.repo),
         config=loaded.config,
-        tasks=[task for task in loaded.tasks if lease.cases is None or task.name in lease.cases],
+        tasks=workload.for_job(loaded, lease.cases),
         machine=machine,
         fallbacks=lease.fallbacks,
     )
@@ -127,33 +122,6 @@ def _fetch(cache: Path, url: str, commits: Sequence[str]) -> Path:
         for commit in commits:
             git.fetch_commit(url, folder, commit)
     return folder
-
-
-@contextlib.contextmanager
-def _heartbeats(client: Client, lease: Lease) -> Iterator[Progress]:
-    """Keep the lease from a thread, since a build or a slice may outlast it."""
-    latest, done, lost = "", threading.Event(), threading.Event()
-
-    def beat() -> None:
-        while not done.wait(min(lease.seconds / 4, _LONGEST_HEARTBEAT)) and not lost.is_set():
-            try:
-                client.heartbeat(lease.job, Heartbeat(key=lease.key, progress=latest))
-            except Unreachable as error:
-                log.warning("%s", error)
-            except Refused:
-                lost.set()
-
-    def progress(message: str, share: float | None) -> None:
-        nonlocal latest
-        if lost.is_set():
-            raise LeaseLost
-        latest = message
-
-    threading.Thread(target=beat, daemon=True).start()
-    try:
-        yield progress
-    finally:
-        done.set()
 
 
 def _patiently(request: Callable[[], T], pause: float) -> T:

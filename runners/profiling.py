@@ -90,13 +90,14 @@ class ProfiledPairs(Pairs):
     def _profile(self, tool: Tool, lines: bool, plan: Plan) -> dict[int, tuple[Any, dict[str, Any]]]:
         """Each side's file, parsed, and what its worker says about it."""
         self._must("pin", cores=self.setting.cores)
-        self._must("start_profile", tool=tool, lines=lines)
+        files = {side: self.setting.scratch / f"profile-{side}.json" for side in self.present}
+        for side, file in files.items():
+            self._some([side], "start_profile", tool=tool, lines=lines, file=str(file))
         for _ in range(plan.slices):
             for side in random.sample(self.present, len(self.present)):
                 if not self.problems:
                     self._some([side], "slice", calls=plan.calls)
-        saved = self._must("save_profile", folder=str(self.setting.scratch))
-        return {side: (_read(Path(facts["file"])), facts) for side, facts in saved.items()}
+        return {side: (_read(files[side]), facts) for side, facts in self._must("save_profile").items()}
 
     def _locate(self, tool: Tool, plan: Plan, found: dict[int, Recording]) -> None:
         """Marking lines is slow, so it takes a whole request only where windows differ in what they call."""
@@ -118,6 +119,9 @@ class ProfiledPairs(Pairs):
 
 def _read(file: Path) -> Any:
     try:
+        # A sandboxed worker wrote it, and a link could lead out of the sandbox.
+        if file.is_symlink() or not file.is_file():
+            raise Problem(Verdict.FAILED, "the profiler wrote no trace")
         if file.stat().st_size > _MAX_FILE_BYTES:
             raise Problem(Verdict.FAILED, f"its trace is larger than {_MAX_FILE_BYTES / 1e6:g} MB")
         return json.loads(file.read_text(encoding="utf-8", errors="replace"), strict=False)

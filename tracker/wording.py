@@ -1,5 +1,6 @@
 """Verdicts in words, the same in the terminal and on pages. Everything returned is plain text."""
 
+import re
 import shlex
 from collections.abc import Iterable, Sequence
 
@@ -8,6 +9,8 @@ from tracker.schema.comparisons import Comparison, Outcome, Verdict
 
 # A command names at most this many cases, or failing that benchmarks; past it, it measures them all.
 _MOST_NAMED = 6
+# How a testbed's name ends when it comes from the hardware, and so needs no flag.
+_DETECTED = re.compile(r"-(\d+t|cuda)$")
 
 
 def counted(count: int, noun: str) -> str:
@@ -116,8 +119,10 @@ def reproduce(comparison: Comparison, outcomes: Sequence[Outcome] = (), options:
     """
     base = worst_first(outcomes)[0].base if outcomes else comparison.base.commit
     chosen = [each for each in outcomes if each.base == base]
-    words = ["laptime", "compare", base[:12]]
-    words += [] if comparison.head.uncommitted else [comparison.head.commit[:12]]
+    sides = [base[:12]] if comparison.head.uncommitted else [base[:12], comparison.head.commit[:12]]
+    if comparison.base.version and comparison.head.version:
+        sides = ["--versions", comparison.base.version, comparison.head.version]
+    words = ["laptime", "compare", *sides]
     for names in ({each.case for each in chosen}, {each.benchmark for each in chosen}):
         if len(names) <= _MOST_NAMED:
             words += [word for name in sorted(names) for word in ("--only", name)]
@@ -129,6 +134,7 @@ def reproduce(comparison: Comparison, outcomes: Sequence[Outcome] = (), options:
         "--sensitivity": sensitivity and f"{sensitivity:g}",
         "--device": hardware.get("backend") == "cuda" and "cuda",
         "--threads": hardware.get("threads") != "1" and hardware.get("threads"),
+        "--testbed": not _DETECTED.search(comparison.testbed.name) and comparison.testbed.name,
         "--base-variant": comparison.base.variant,
         "--head-variant": comparison.head.variant,
     }.items():

@@ -19,6 +19,7 @@ from tracker.schema.explanations import Trace
 @click.argument("base")
 @click.argument("head", required=False)
 @local.measuring_options
+@click.option("--versions", is_flag=True, help="BASE and HEAD are versions or image tags. It needs no clone.")
 @click.option("--base-variant", metavar="NAME", help="A [variant.NAME] of laptime.toml for the base.")
 @click.option("--head-variant", metavar="NAME", help="The same for the head.")
 @click.option("--force", is_flag=True, help="Measure even if none of the watched paths changed.")
@@ -32,6 +33,7 @@ from tracker.schema.explanations import Trace
 def command(
     base: str,
     head: str | None,
+    versions: bool,
     base_variant: str | None,
     head_variant: str | None,
     force: bool,
@@ -49,10 +51,15 @@ def command(
     if traces and no_explain:
         raise InputError("--traces needs the profiles that --no-explain leaves out")
     given = local.Options(**options)
-    request = local.request(given, base, head, (base_variant, head_variant))
+    if not versions:
+        request = local.request(given, base, head, (base_variant, head_variant))
+    elif head is not None:
+        request = local.versions_request(given, base, head, (base_variant, head_variant))
+    else:
+        raise InputError("--versions needs both BASE and HEAD")
     if traces:
         _make_folder(traces)
-    comparison, recorded = _measure(request, force, explain=not no_explain)
+    comparison, recorded = _measure(request, force or versions, explain=not no_explain)
     _show(comparison, as_json, all_metrics, _own_flags(given, force))
     if traces:
         _write(recorded, traces)
@@ -88,6 +95,8 @@ def _own_flags(given: local.Options, force: bool) -> list[str]:
     return [
         *(["--budget", f"{given.budget:g}"] if given.budget else []),
         *(["--force"] if force else []),
+        *(word for name in given.pass_env for word in ("--pass-env", name)),
+        *(["--sandbox", given.sandbox] if given.sandbox else []),
         *(["--repo", str(given.repo)] if given.repo != Path() else []),
     ]
 

@@ -1,11 +1,10 @@
 """The steps that profile a case. Their worker is never timed, before or after."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Any
 
-from . import operators
+from . import operators, process
 from .functions import Calls, Functions
 from .places import Places
 from .trials import CallableTrial
@@ -17,6 +16,7 @@ class Profiling:
     trial: CallableTrial
     checkout: Path
     device: str
+    all_cores: list[int]
 
     def expect_profile(self) -> None:
         if self.device == "cuda":
@@ -25,9 +25,9 @@ class Profiling:
     def uses_torch(self) -> bool:
         return "torch" in sys.modules
 
-    def start_profile(self, tool: str, lines: bool) -> None:
+    def start_profile(self, tool: str, lines: bool, file: str) -> None:
         """Until `save_profile`, slices are recorded instead of timed."""
-        self.clock, self.places = self.trial.clock, Places(self.checkout)
+        self.clock, self.places, self.file = self.trial.clock, Places(self.checkout), file
         self.recorder: operators.Operators | Functions | Calls
         if tool == "operators":
             self.recorder = operators.Operators(self.clock, self.places, lines)
@@ -35,8 +35,7 @@ class Profiling:
             self.recorder = (Calls if lines else Functions)(self.clock, self.places)
         self.trial.clock = self.recorder
 
-    def save_profile(self, folder: str) -> dict[str, Any]:
-        file = str(Path(folder) / f"profile-{os.getpid()}.json")
+    def save_profile(self) -> dict[str, Any]:
+        process.pin(self.all_cores)
         self.trial.clock = self.clock
-        facts = self.recorder.save(file)
-        return facts | {"file": file, "units": self.trial.units, "lines": self.places.listed()}
+        return self.recorder.save(self.file) | {"units": self.trial.units, "lines": self.places.listed()}

@@ -106,7 +106,8 @@ def test_a_stall_on_every_32nd_call_is_found(tiny):
 
 
 def test_many_cheap_calls_are_not_blamed_for_the_profilers_overhead(tiny):
-    engine = "def one():\n    return 1\n\ndef run(size):\n    for _ in range(size): {}\n    return sum(range({}))\n"
+    engine = "def one():\n    return 1\n\n"
+    engine += "def run(size):\n    for _ in range(size): {}\n    return sum(range({}))\n"
     base = tiny.commit({"engine.py": engine.format("pass", 1)})
     # These calls take about a third of the sum's time, and twice its time under cProfile.
     head = tiny.commit({"engine.py": engine.format("one()", "7 * size")})
@@ -164,7 +165,8 @@ def test_compare_explains_writes_traces_and_gives_a_command_that_works(tiny, tmp
     tiny.configure(sizes=(2000, 3000))
     library = "Metadata-Version: 2.1\nName: eetq\nVersion: {}\n"
     tiny.commit({"eetq.dist-info/METADATA": library.format("1.0")})
-    engine = "def run(size):\n    if size > 2000:\n        sorted(range(20 * size), key=abs)\n    return sum(range(size))\n"
+    engine = "def run(size):\n    if size > 2000:\n        sorted(range(20 * size), key=abs)\n"
+    engine += "    return sum(range(size))\n"
     tiny.write({"engine.py": engine, "eetq.dist-info/METADATA": library.format("1.1")})
     done = tiny.laptime("compare", "HEAD", "--traces", str(tmp_path / "my traces"))
     lines = done.stdout.splitlines()

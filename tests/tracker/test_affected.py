@@ -56,7 +56,8 @@ def test_numbers_become_ranges_only_where_nothing_between_was_spared(slower, wor
 def test_an_undecided_case_is_neither_hit_nor_spared():
     verdicts = {1: "same", 2: "slower", 4: "inconclusive", 8: "slower"}
     assert affected.sentence(grid("moe", lambda shards: verdicts[shards], shards=list(verdicts))) == (
-        "This hits moe with 2 or 8 shards, and spares moe with 1 shard; it is undecided for moe with 4 shards."
+        "This hits moe with 2 or 8 shards, and spares moe with 1 shard; "
+        "it is undecided for moe with 4 shards."
     )
 
 

@@ -67,7 +67,7 @@ def outcome(benchmark="decode", base="a" * 40, verdict="slower", **params):
 def comparison(hardware=None, head=None, **more):
     sides = {"base": {"commit": "a" * 40}, "head": {"commit": "b" * 40, **(head or {})}}
     return Comparison(
-        **sides, testbed={"name": "t", "hardware": hardware or {}}, seconds=1, results=[], **more
+        **sides, testbed={"name": "xeon-4t", "hardware": hardware or {}}, seconds=1, results=[], **more
     )
 
 
@@ -88,3 +88,9 @@ def test_the_command_starts_from_the_base_that_the_result_had():
 def test_the_command_stays_short():
     assert wording.reproduce(comparison(), [outcome(batch=n) for n in range(99)]).count("--only decode ") == 1
     assert "--only" not in wording.reproduce(comparison(), [outcome(f"b{n}") for n in range(99)])
+
+
+def test_the_command_names_versions_and_a_declared_testbed():
+    measured = comparison(head={"version": "v2"})
+    measured.base.version, measured.testbed.name = "v1", "big box"
+    assert wording.reproduce(measured) == "laptime compare --versions v1 v2 --testbed 'big box'"

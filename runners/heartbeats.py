@@ -1,0 +1,44 @@
+"""Keeps an agent's lease alive, and tells the server how its job is going."""
+
+import contextlib
+import logging
+import threading
+from collections.abc import Iterator
+
+from runners.progress import Progress
+from tracker.client import Client, Refused, Unreachable
+from tracker.schema.jobs import Heartbeat, Lease
+
+log = logging.getLogger("laptime.agent")
+_LONGEST_HEARTBEAT = 3.0
+
+
+class LeaseLost(Exception):
+    """The server has cancelled the job, or given it to another agent."""
+
+
+@contextlib.contextmanager
+def heartbeats(client: Client, lease: Lease) -> Iterator[Progress]:
+    """Keep the lease from a thread, since a build or a slice may outlast it."""
+    latest, done, lost = "", threading.Event(), threading.Event()
+
+    def beat() -> None:
+        while not done.wait(min(lease.seconds / 4, _LONGEST_HEARTBEAT)) and not lost.is_set():
+            try:
+                client.heartbeat(lease.job, Heartbeat(key=lease.key, progress=latest))
+            except Unreachable as error:
+                log.warning("%s", error)
+            except Refused:
+                lost.set()
+
+    def progress(message: str, share: float | None) -> None:
+        nonlocal latest
+        if lost.is_set():
+            raise LeaseLost
+        latest = message
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield progress
+    finally:
+        done.set()
