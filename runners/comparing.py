@@ -176,6 +176,5 @@ def _side(source: Source, machine: Machine, versions: dict[str, str]) -> Side:
         uncommitted=source.changes is not None,
         variant=source.variant,
         version=source.version,
-        version=source.version,
         environment=packages | machine.software,
     )
