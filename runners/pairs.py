@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from runners.parents import Parent
 from runners.problems import Problem, ending
-from runners.processes import Limits, Parent, Worker, replies
+from runners.processes import Limits, Worker, replies
 from runners.sides import Built
 from runners.workload import Task
 from tracker.schema.comparisons import Verdict

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from runners import build_cache, builds
 from runners.machine import Machine
+from runners.parents import Launch
 from runners.placeholders import fill_text
 from runners.problems import Problem
-from runners.processes import Launch
 from runners.progress import Progress
 from runners.shell import Shell
 from runners.sources import Source

@@ -5,6 +5,7 @@ import hashlib
 import statistics
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -15,7 +16,7 @@ from tracker import units
 from tracker.schema.basics import Params
 from tracker.schema.comparisons import Verdict
 from tracker.schema.findings import Claims, Growth
-from tracker.schema.readings import Figure, Reading
+from tracker.schema.readings import Figure, Reading, Skipped
 from tracker.schema.results import Case, written
 from tracker.schema.tables import nearest
 
@@ -37,7 +38,20 @@ class Reported:
             for name, (first, *_) in self.figures.items()
         ]
 
-    def value(self, metric: Metric) -> float | None:
+    def report(self, metrics: Sequence[Metric], rows: Sequence[Skipped]) -> dict[str, Any]:
+        """Like a worker's. `rows` are what the reader left out of this case."""
+        figures = [figure for each in self.figures.values() for figure in each]
+        # Readers stop a result from gating when so many requests failed that the rest look fast.
+        if (partial := [row for row in rows if row.kind == "partial"]) and not any(f.gates for f in figures):
+            raise Problem(Verdict.FAILED, partial[0].reason)
+        values = {each.name: value for each in metrics if (value := self._value(each)) is not None}
+        if lost := [each.name for each in metrics if each.gates and each.name not in values]:
+            why = f": {rows[0].reason}" if rows else ", or has changed its unit or direction"
+            raise Problem(Verdict.FAILED, f"its {lost[0]} is missing{why}")
+        work = next((figure.work.model_dump() for figure in figures if figure.work), None)
+        return {"metrics": values, "work": work}
+
+    def _value(self, metric: Metric) -> float | None:
         """The process is the sample. Its repeats count as one stretch of work, so a stall can't hide."""
         samples = []
         for figure in self.figures.get(metric.name, ()):

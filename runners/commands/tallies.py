@@ -127,13 +127,13 @@ class Tally:
                 reports[side] = self._report(record, reported, readings[side])
             except Problem as problem:
                 own.setdefault(side, problem)
+        metrics = record.task.metrics
         if not own:
-            kept = (
-                each
-                for each in record.task.metrics
-                if all(each.name in r["metrics"] for r in reports.values())
-            )
-            record.task = replace(record.task, metrics=tuple(kept))
+            metrics = tuple(m for m in metrics if all(m.name in each["metrics"] for each in reports.values()))
+        # A failure counts, even of a case whose figures only inform.
+        elif not any(each.gates for each in metrics):
+            metrics = tuple(each._replace(gates=True) for each in metrics[:1])
+        record.task = replace(record.task, metrics=metrics)
         record.add(reports, own, 0)
 
     def _report(self, record: Record, reported: Reported | None, reading: Reading) -> dict[str, Any]:
@@ -146,18 +146,7 @@ class Tally:
                 raise Problem(Verdict.FAILED, _UNSTEADY)
             reason = rows[0].reason if rows else f"the command doesn't report it{self._hint()}"
             raise Problem(Verdict.SKIPPED, reason, missing=True)
-        figures = [figure for each in reported.figures.values() for figure in each]
-        # Readers stop a result from gating when so many requests failed that the rest look fast.
-        if (partial := [row for row in rows if row.kind == "partial"]) and not any(f.gates for f in figures):
-            raise Problem(Verdict.FAILED, partial[0].reason)
-        values = {
-            each.name: value for each in record.task.metrics if (value := reported.value(each)) is not None
-        }
-        if lost := [each.name for each in record.task.metrics if each.gates and each.name not in values]:
-            why = f": {rows[0].reason}" if rows else ", or has changed its unit or direction"
-            raise Problem(Verdict.FAILED, f"its {lost[0]} is missing{why}")
-        work = next((figure.work.model_dump() for figure in figures if figure.work), None)
-        return {"metrics": values, "work": work}
+        return reported.report(record.task.metrics, rows)
 
 
 def _lacking(record: Record) -> list[int]:

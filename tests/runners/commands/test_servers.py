@@ -158,3 +158,4 @@ def test_failed_requests_are_no_speed_up(tiny, card, measure):
     assert {(each.verdict, each.trouble.reason[:22]) for each in found} == {
         ("failed", "1 of 4 requests failed")
     }
+    assert measure(head, head).exit_status == 3

@@ -1,0 +1,30 @@
+"""What a comparison is asked to measure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from runners.machine import Machine
+from runners.measuring import Terms
+from runners.records import Rule
+from runners.sides import Source
+from runners.tasks import Task
+from tracker.schema.config import Config
+
+
+@dataclass(frozen=True)
+class Request:
+    """`fallbacks` are tried in order for the cases that are wrong or failed at the base alone."""
+
+    base: Source
+    head: Source
+    config: Config
+    tasks: Sequence[Task]
+    machine: Machine
+    fallbacks: Sequence[str] = ()
+    working_tree: Path | None = None
+
+    def terms(self) -> Terms:
+        rule = Rule(self.config.sensitivity or self.machine.default_sensitivity, 0, self.config.case)
+        varied = self.base.variant != self.head.variant
+        return Terms(self.tasks, rule, self.base.commit, self.config.budget, self.config.timeout, varied)

@@ -1,0 +1,71 @@
+"""Turns what was measured into a comparison, with its findings."""
+
+from collections.abc import Sequence
+
+from runners import bandwidth, workload
+from runners.isolation import masked
+from runners.machine import Machine
+from runners.measuring import Round
+from runners.pairs import BASE, HEAD
+from runners.problems import storable
+from runners.request import Request
+from runners.sides import Source
+from tracker import wording
+from tracker.schema.comparisons import Comparison, Outcome, Side
+from tracker.schema.findings import Finding
+from tracker.stats.findings import findings
+
+# Less data than this may fit a cache, so the machine's bandwidth isn't worth measuring for it.
+_SMALLEST_UNCACHED = 16e6
+
+
+def summarize(request: Request, measured: Round) -> Comparison:
+    outcomes = [outcome for record in measured.records for outcome in record.outcomes()]
+    muted = sum(any(each.muted for each in record.treatments.values()) for record in measured.records)
+    notes = [*measured.notes, *[f"Muted in laptime.toml: {wording.counted(muted, 'case')}."] * bool(muted)]
+    return Comparison(
+        base=_side(request.base, request.machine, measured.versions.get(BASE, {})),
+        head=_side(request.head, request.machine, measured.versions.get(HEAD, {})),
+        testbed=request.machine.testbed,
+        profile=request.config.profile if request.config.suite else None,
+        seconds=measured.seconds,
+        results=[outcome for outcome in outcomes if outcome.gates],
+        informing=[outcome for outcome in outcomes if not outcome.gates],
+        findings=_findings(request, outcomes, measured),
+        needed_budget=measured.seconds + measured.more if any(each.advice for each in outcomes) else None,
+        notes=[storable(masked(note))[:1000] for note in dict.fromkeys(notes)][:100],
+    )
+
+
+def _findings(request: Request, outcomes: Sequence[Outcome], found: Round) -> list[Finding]:
+    """A GPU's ceiling comes from the workers; a CPU's is measured here."""
+    claims, machine = workload.claims(request.config), request.machine
+    treatment = request.config.treatment
+    measured = [
+        each for each in outcomes if each.head_samples and not treatment(each.case, each.metric).muted
+    ]
+    claims.ceiling = found.ceiling
+    for more in found.claims:
+        claims.growth += [each for each in more.growth if each not in claims.growth]
+        claims.expectations += [each for each in more.expectations if each not in claims.expectations]
+    uncached = any(outcome.work and outcome.work.bytes > _SMALLEST_UNCACHED for outcome in measured)
+    if uncached and machine.device == "cpu":
+        with machine.turn(alone=True, waiting=lambda: None):
+            claims.ceiling = bandwidth.ceiling(machine.threads)
+    head = [outcome.as_result(outcome.head_samples) for outcome in measured]
+    return findings(head, claims, before=[outcome.as_result(outcome.base_samples) for outcome in measured])
+
+
+def _side(source: Source, machine: Machine, versions: dict[str, str]) -> Side:
+    packages = {
+        storable(name)[:200]: storable(version)[:200]
+        for name, version in sorted(versions.items())[:1900]
+        if name and name.isprintable()
+    }
+    return Side(
+        commit=source.commit,
+        uncommitted=source.changes is not None,
+        variant=source.variant,
+        version=source.version,
+        environment=packages | machine.software,
+    )
