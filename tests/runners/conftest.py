@@ -6,6 +6,7 @@ import pytest
 
 from laptime import local
 from runners import comparing, workload
+from runners.progress import silent
 
 
 @pytest.fixture
@@ -18,6 +19,6 @@ def measure(tiny, monkeypatch):
         request = local.request(local.Options(**defaults | options), base, head, variants)
         if cases is not None:
             request = dataclasses.replace(request, tasks=workload.exactly(request.tasks, cases))
-        return comparing.compare(request, progress or comparing.silent)
+        return comparing.compare(request, progress or silent)
 
     return run
