@@ -54,14 +54,16 @@ def from_working_tree(
     return _load(_Place(str(root), read, below), profile, device, testbed)
 
 
-def from_commit(repo: Path, commit: str, device: str = "cpu", testbed: str = "") -> Workload:
+def from_commit(
+    repo: Path, commit: str, device: str = "cpu", testbed: str = "", profile: str | None = None
+) -> Workload:
     def below(path: str) -> list[str]:
         return git.names(
             repo, "--literal-pathspecs", "ls-tree", "-rz", "--name-only", commit, "--", f"{path}/"
         )
 
     place = _Place(f"commit {commit[:7]}", lambda path: git.read_file(repo, commit, path), below)
-    return _load(place, None, device, testbed)
+    return _load(place, profile, device, testbed)
 
 
 def _load(place: _Place, profile: str | None, device: str, testbed: str) -> Workload:
