@@ -1,1 +1,20 @@
 """Laptime's public Python names. Every other module is internal."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from laptime.client import Client, Error, Measurement, Result, Run
+
+__all__ = ["Client", "Error", "Measurement", "Result", "Run"]
+
+
+def __getattr__(name: str) -> object:
+    """Loads them on first use, so that the command line starts without them."""
+    if name not in __all__:
+        raise AttributeError(f"module 'laptime' has no attribute {name!r}")
+    return getattr(importlib.import_module("laptime.client"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,7 +1,9 @@
 """The HTTP client of a Laptime server."""
 
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import httpx
 import tenacity
@@ -9,6 +11,7 @@ import tenacity
 from tracker.errors import InputError
 from tracker.git import without_credentials
 from tracker.schema.basics import Model
+from tracker.schema.imports import Page
 from tracker.schema.jobs import Answer, Heartbeat, Lease, Registration
 
 
@@ -24,10 +27,10 @@ class Refused(InputError):
         self.status = status
 
 
-class Client:
+class Connection:
     """Every request is safe to repeat, so each is retried for up to `patience` seconds."""
 
-    def __init__(self, server: str, token: str, patience: float = 10) -> None:
+    def __init__(self, server: str, token: str, patience: float = 10, timeout: float = 30) -> None:
         self.server, self.patience = without_credentials(server), patience
         if not (token.strip().isascii() and token.strip().isprintable() and token.strip()):
             raise InputError("the token must be one line of ASCII, as `laptime token create` prints it")
@@ -40,7 +43,7 @@ class Client:
         self._http = httpx.Client(
             base_url=base,
             headers={"Authorization": f"Bearer {token.strip()}", "Content-Type": "application/json"},
-            timeout=30,
+            timeout=timeout,
             # A proxy can't reach this machine's own loopback.
             trust_env=base.host not in ("127.0.0.1", "localhost", "::1"),
         )
@@ -48,35 +51,16 @@ class Client:
     def close(self) -> None:
         self._http.close()
 
-    def register(self, registration: Registration) -> int:
-        return int(self._request("POST", "agents", registration)["id"])
-
-    def lease(self, agent: int) -> Lease | None:
-        found = self._request("POST", f"agents/{agent}/lease")
-        return Lease.model_validate(found) if found else None
-
-    def heartbeat(self, job: int, heartbeat: Heartbeat) -> None:
-        self._request("POST", f"jobs/{job}/heartbeat", heartbeat)
-
-    def answer(self, job: int, answer: Answer) -> None:
-        self._request("PUT", f"jobs/{job}/answer", answer)
-
-    def alerts(self, project: str) -> list[dict[str, Any]]:
-        return list(self._request("GET", f"projects/{quote(project, safe='')}/alerts")["alerts"])
-
-    def jobs(self, project: str) -> dict[str, Any]:
-        return dict(self._request("GET", f"projects/{quote(project, safe='')}/jobs"))
-
-    def _request(self, method: str, path: str, body: Model | None = None) -> Any:
+    def request(self, method: str, path: str, body: Model | bytes | None = None) -> Any:
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Unreachable),
             wait=tenacity.wait_exponential(multiplier=0.1, max=2),
             stop=tenacity.stop_after_delay(self.patience),
             reraise=True,
         )
-        return retrying(self._send, method, path, body.model_dump_json() if body else None)
+        return retrying(self._send, method, path, body.model_dump_json() if isinstance(body, Model) else body)
 
-    def _send(self, method: str, path: str, content: str | None) -> Any:
+    def _send(self, method: str, path: str, content: str | bytes | None) -> Any:
         try:
             response = self._http.request(method, path, content=content)
         except httpx.TransportError as error:
@@ -90,3 +74,45 @@ class Client:
         except (ValueError, KeyError, TypeError):
             raise Refused(response.status_code, f"{self.server} does not answer as Laptime does") from None
         return document
+
+
+class Client(Connection):
+    """What agents and the demo ask of a server."""
+
+    def register(self, registration: Registration) -> int:
+        return int(self.request("POST", "agents", registration)["id"])
+
+    def lease(self, agent: int) -> Lease | None:
+        found = self.request("POST", f"agents/{agent}/lease")
+        return Lease.model_validate(found) if found else None
+
+    def heartbeat(self, job: int, heartbeat: Heartbeat) -> None:
+        self.request("POST", f"jobs/{job}/heartbeat", heartbeat)
+
+    def answer(self, job: int, answer: Answer) -> None:
+        self.request("PUT", f"jobs/{job}/answer", answer)
+
+    def alerts(self, project: str) -> list[dict[str, Any]]:
+        return list(self.request("GET", f"projects/{quote(project, safe='')}/alerts")["alerts"])
+
+    def jobs(self, project: str) -> dict[str, Any]:
+        return dict(self.request("GET", f"projects/{quote(project, safe='')}/jobs"))
+
+
+class Project(Connection):
+    """The history of the token's project."""
+
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        """Its `name` and `branch`."""
+        return dict(self.request("GET", "project"))
+
+    def ask(self, method: str, path: str, body: Model | bytes | None = None, **query: Any) -> Any:
+        given = urlencode({key: value for key, value in query.items() if value is not None})
+        return self.request(method, f"projects/{quote(self.facts['name'], safe='')}/{path}?{given}", body)
+
+    def pages(self) -> Iterator[Page]:
+        page = Page.model_validate(self.ask("GET", "runs"))
+        yield page
+        while page.next:
+            yield (page := Page.model_validate(self.ask("GET", "runs", after=page.next)))

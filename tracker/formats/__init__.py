@@ -35,9 +35,10 @@ from tracker.schema.formats import FORMATS
 from tracker.schema.imports import Options
 from tracker.schema.readings import Reading
 
-__all__ = ["FORMATS", "MAX_BYTES", "Reading", "read"]
+__all__ = ["FORMATS", "MAX_BYTES", "TOO_LARGE", "Reading", "nothing_in", "read"]
 
 MAX_BYTES = 200_000_000
+TOO_LARGE = f"the file is larger than the limit of {MAX_BYTES // 10**6} MB; split it"
 # JSON objects that may come before the first that a reader knows.
 _MAX_STRANGERS = 1000
 
@@ -91,9 +92,17 @@ def read(content: bytes, origin: str, format: str | None = None, options: Option
     return into.reading
 
 
+def nothing_in(reading: Reading) -> InputError:
+    """The error for a file that is of a known format, but has no result."""
+    if not reading.skipped:
+        return InputError(f"{reading.origin} has no results")
+    more = f" (and {len(reading.skipped) - 1:,} more)" if reading.skipped[1:] else ""
+    return InputError(f"there is nothing to import: {reading.skipped[0]}{more}")
+
+
 def _decoded(content: bytes) -> str:
     if len(content) > MAX_BYTES:
-        raise InputError(f"the file is larger than the limit of {MAX_BYTES // 10**6} MB; split it")
+        raise InputError(TOO_LARGE)
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:

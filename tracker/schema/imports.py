@@ -1,6 +1,6 @@
 """What goes with a result file when it is imported, what comes of it, and what is exported."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints
 
@@ -32,6 +32,11 @@ class Receipt(Model):
     stored: int = 0
     known: int = 0
     off_branch: int = Field(0, description="Commits that are not on the project's branch, as yet.")
+    skipped: list[str] = Field([], description="What was left out, each with its line and the reason.")
+    notes: list[str] = Field([], description="What had to be assumed.")
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(**{name: own + getattr(other, name) for name, own in self})
 
 
 class Alias(Model):
@@ -52,6 +57,7 @@ class Page(Model):
     """Some runs, oldest commit first."""
 
     runs: list[NamedRun]
+    aliases: list[Alias] = Field(description="On the first page.")
     next: str | None = Field(description="Give it as `after` for the next page; null on the last.")
 
 

@@ -3,7 +3,7 @@
 import statistics
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from tracker.schema.basics import Value
 from tracker.schema.findings import Claims
@@ -28,6 +28,21 @@ class Stamp:
     claims: Claims | None = None
     id: str | None = None
 
+    def header(self) -> dict[str, Any]:
+        """As JSON for a Run, without its results."""
+        claims = self.claims
+        claimed = claims and (claims.growth or claims.expectations or claims.ceiling)
+        return {
+            "commit": self.commit,
+            "branch": self.branch,
+            "testbed": self.testbed,
+            "parents": self.parents,
+            "title": self.title,
+            "date": self.date and self.date.isoformat(),
+            "environment": self.environment,
+            "version": self.version,
+        } | ({"claims": claims.model_dump(mode="json")} if claims and claimed else {})
+
 
 @dataclass(slots=True)
 class Figure:
@@ -50,6 +65,22 @@ class Figure:
     @property
     def value(self) -> float:
         return self.samples[0] if len(self.samples) == 1 else statistics.median(self.samples)
+
+    def as_json(self) -> dict[str, Any]:
+        """As a Result."""
+        fields = {
+            "benchmark": self.benchmark,
+            "params": self.params,
+            "metric": self.metric,
+            "unit": self.unit,
+            "lower_is_better": self.lower_is_better,
+            "gates": self.gates,
+            "samples": self.samples,
+        }
+        if self.independent or self.version or self.work:
+            work = self.work and self.work.model_dump()
+            fields |= {"independent": self.independent, "version": self.version, "work": work}
+        return fields
 
 
 Measured = Result | Figure

@@ -10,20 +10,20 @@ from tracker import units
 from tracker.schema.findings import Curve, Finding, Growth
 from tracker.stats.levels import Level, beyond_noise, curves
 
-BATCH = "batch"
+BATCHES = ("batch", "batch_size")
 # Throughput may sag by this factor, as a batch outgrows a cache, before that is a cliff.
 SAG = 1.25
 # An exponent may exceed the declared order by this much: attention makes even healthy prefill bend upwards.
 BEND = 0.25
 
 
-def cliffs(found: Sequence[Level]) -> Iterator[Finding]:
+def cliffs(found: Sequence[Level], param: str) -> Iterator[Finding]:
     """Total throughput falls as the batch grows. A time is for a whole batch, and so is a rate."""
 
     def throughput(level: Level) -> float:
-        return -level.cost + (0 if level.is_rate else math.log(level.number(BATCH)))
+        return -level.cost + (0 if level.is_rate else math.log(level.number(param)))
 
-    for name, curve in curves(found, BATCH):
+    for name, curve in curves(found, param):
         peaks = curve[:1]
         for level in curve[1:-1]:
             peaks.append(max(peaks[-1], level, key=throughput))
@@ -35,22 +35,22 @@ def cliffs(found: Sequence[Level]) -> Iterator[Finding]:
         if not falls:
             continue
         fall, peak, bottom = max(falls, key=lambda each: each[0])
-        later = (level for level in curve if level.number(BATCH) > bottom.number(BATCH))
+        later = (level for level in curve if level.number(param) > bottom.number(param))
         back = next((level for level in later if throughput(level) >= throughput(peak)), None)
         recovery = (
-            f"It is back by batch {back.number(BATCH):g}." if back else "No larger batch makes up for it."
+            f"It is back by batch {back.number(param):g}." if back else "No larger batch makes up for it."
         )
         size = units.factor(math.exp(min(fall, 100)))
         yield Finding(
             kind="cliff",
             key=f"cliff {name}",
             sentence=f"{name} has a cliff: total throughput falls {size} from "
-            f"batch {peak.number(BATCH):g} ({peak.text}) to batch {bottom.number(BATCH):g} ({bottom.text}). "
+            f"batch {peak.number(param):g} ({peak.text}) to batch {bottom.number(param):g} ({bottom.text}). "
             f"{recovery}",
             cases=[peak.result.case, bottom.result.case],
-            axis=BATCH,
+            axis=param,
             unit=peak.result.unit,
-            curves=[_curve(name, curve, BATCH)],
+            curves=[_curve(name, curve, param)],
         )
 
 

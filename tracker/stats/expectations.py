@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from tracker import units
 from tracker.schema.basics import Value
 from tracker.schema.findings import Curve, Expectation, Finding
-from tracker.schema.results import Case, Result, case_name, written
+from tracker.schema.readings import Figure, Measured
+from tracker.schema.results import Case, case_name, written
 from tracker.stats.levels import Level, beyond_noise
 
 
-def rest_of(case: Case, pattern: str) -> dict[str, Value] | None:
+def rest_of(case: Case | Figure, pattern: str) -> dict[str, Value] | None:
     """A case's params that a pattern such as `moe/weights=int8` leaves open; None if it doesn't match."""
     benchmark, _, settings = pattern.strip().rpartition("/")
     if "=" not in settings:
@@ -26,7 +27,7 @@ def rest_of(case: Case, pattern: str) -> dict[str, Value] | None:
     return {key: value for key, value in case.params.items() if key not in fixed}
 
 
-def shared_params(case: Case, pattern: str, expectation: Expectation) -> str | None:
+def shared_params(case: Case | Figure, pattern: str, expectation: Expectation) -> str | None:
     """What a case must have in common with its counterpart; None if the expectation doesn't cover it."""
     rest = rest_of(case, pattern)
     if rest is None or not _covered(case.params, expectation.where):
@@ -38,7 +39,9 @@ def _covered(params: Mapping[str, Value], where: Mapping[str, Sequence[Value]]) 
     return all(params[key] in values for key, values in where.items() if key in params)
 
 
-def broken(found: Sequence[Level], expectation: Expectation, results: Sequence[Result]) -> Iterator[Finding]:
+def broken(
+    found: Sequence[Level], expectation: Expectation, results: Sequence[Measured]
+) -> Iterator[Finding]:
     def side(pattern: str) -> dict[tuple[str, str, str], Level]:
         keyed = ((shared_params(level.result, pattern, expectation), level) for level in found)
         return {(key, one.result.metric, one.result.unit): one for key, one in keyed if key is not None}
@@ -76,7 +79,7 @@ def broken(found: Sequence[Level], expectation: Expectation, results: Sequence[R
     )
 
 
-def _break_even(case: str, ratio: float, results: Sequence[Result]) -> str:
+def _break_even(case: str, ratio: float, results: Sequence[Measured]) -> str:
     """A round yields 1 + acceptance x length tokens, and costs `ratio` times as many plain steps."""
     drafts = {each.metric: statistics.median(each.samples) for each in results if each.case == case}
     acceptance, length = drafts.get("acceptance_rate", 0) / 100, drafts.get("draft_length", 0)

@@ -1,11 +1,12 @@
 """Findings: what is odd within one run, with no other commit to compare with."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 
 from tracker import units
 from tracker.schema.findings import Ceiling, Claims, Curve, Finding, Point
-from tracker.schema.results import Result
+from tracker.schema.readings import Measured
 from tracker.stats import curves, expectations
 from tracker.stats.levels import Level, levels
 
@@ -14,24 +15,30 @@ MAX_FINDINGS = 200
 HEADROOM = 1.25
 
 
-def findings(results: Sequence[Result], claims: Claims, before: Sequence[Result] = ()) -> list[Finding]:
+def findings(results: Sequence[Measured], claims: Claims, before: Sequence[Measured] = ()) -> list[Finding]:
     """`before` is the run of the commit before, if there is one. It says which findings are new.
 
     A finding is old if the earlier run's medians show it at all, so noise can't make an old one new.
     """
+    if not (claims.growth or claims.expectations or claims.ceiling):
+        results = [each for each in results if not each.params.keys().isdisjoint(curves.BATCHES)]
+    if not results:
+        return []
     earlier = {finding.key for finding in _search(before, claims, exact=True)}
     known = {result.case for result in before}
-    found = list({each.key: each for each in _search(results, claims, exact=False)}.values())[:MAX_FINDINGS]
+    first = itertools.islice(_search(results, claims, exact=False), MAX_FINDINGS)
+    found = list({each.key: each for each in first}.values())
     for finding in found:
         finding.new = False if finding.key in earlier else True if known >= set(finding.cases) else None
     return sorted(found, key=lambda finding: not finding.new)
 
 
-def _search(results: Sequence[Result], claims: Claims, exact: bool) -> Iterator[Finding]:
+def _search(results: Sequence[Measured], claims: Claims, exact: bool) -> Iterator[Finding]:
     found = levels(results, exact)
     if claims.ceiling:
         yield from _impossible(found, claims.ceiling)
-    yield from curves.cliffs(found)
+    for param in curves.BATCHES:
+        yield from curves.cliffs(found, param)
     for claim in claims.growth:
         yield from curves.growth(found, claim)
     for expectation in claims.expectations:

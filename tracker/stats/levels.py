@@ -1,17 +1,16 @@
 """A result's level within one run, with its noise, and the curves that levels form along a param."""
 
 import math
+import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-from scipy.special import stdtrit
-
 from tracker import units
 from tracker.schema.basics import Value
 from tracker.schema.findings import Point
-from tracker.schema.results import Result, case_name
+from tracker.schema.readings import Measured
+from tracker.schema.results import case_name
 
 # The chance that noise alone carries a level past one of its bounds.
 TAIL = 0.001
@@ -20,11 +19,11 @@ _NORMAL_REACH = 3.09
 _ENOUGH, _ASSUMED_NOISE = 5, 0.02
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Level:
     """`cost` is the logarithm of a time, or of a rate's inverse; noise can move it by up to `reach`."""
 
-    result: Result
+    result: Measured
     value: float
     cost: float
     reach: float
@@ -45,25 +44,28 @@ class Level:
         return Point(at=at, value=self.value, low=self.value / spread, high=self.value * spread)
 
 
-def levels(results: Iterable[Result], exact: bool = False) -> list[Level]:
+def levels(results: Iterable[Measured], exact: bool = False) -> list[Level]:
     """The gating times and rates. With `exact`, their noise is taken to be nothing."""
     found = []
     for result in results:
         timed = result.unit in units.SECONDS if result.lower_is_better else result.unit.endswith("/s")
         if not (timed and result.gates and min(result.samples) > 0):
             continue
-        logs = np.log(result.samples)
-        middle = float(np.median(logs))
-        reach = 0.0 if exact else _reach(np.abs(logs - middle), result.independent)
+        logs = [math.log(sample) for sample in result.samples]
+        middle = statistics.median(logs)
+        reach = 0.0 if exact else _reach([abs(log - middle) for log in logs], result.independent)
         found.append(Level(result, math.exp(middle), middle if result.lower_is_better else -middle, reach))
     return found
 
 
-def _reach(deviations: np.ndarray, independent: bool) -> float:
-    count, noise = len(deviations), 1.4826 * float(np.median(deviations))
+def _reach(deviations: list[float], independent: bool) -> float:
+    count, noise = len(deviations), 1.4826 * statistics.median(deviations)
     if count < _ENOUGH or not independent:
         # More samples from one process don't average away what sets that process apart.
         return _NORMAL_REACH * max(noise, _ASSUMED_NOISE)
+    # SciPy takes longer to load than most files take to import.
+    from scipy.special import stdtrit
+
     # A median's standard error is 1.25 times a mean's.
     return max(float(stdtrit(count - 1, 1 - TAIL)) * 1.25 * noise / math.sqrt(count), _ASSUMED_NOISE)
 

@@ -16,7 +16,7 @@ class Found(NamedTuple):
 
 def of_commit(session: Session, commit: CommitRow) -> list[Found]:
     """New ones first. Of several runs with the same finding on a testbed, the latest speaks."""
-    sources = [(run.header["testbed"], run.findings) for run in runs.uploaded(session, [commit.id])[::-1]]
+    sources = [(run.testbed.name, run.findings) for run in runs.uploaded(session, [commit.id])[::-1]]
     for row in comparisons.of_jobs(session, jobs.of_commits(session, [commit.id])).values():
         sources.append((row.job.testbed.name, row.header["findings"]))
     found = {(testbed, each["key"]): each for testbed, stored in sources for each in stored}

@@ -2,11 +2,13 @@
 
 import json
 import statistics
-from collections.abc import Sequence
+import zlib
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
+from tracker.schema.readings import Measured
 from tracker.schema.results import Result, Run, Work
 from tracker.store import series
 from tracker.store.models import CommitRow, ResultRow, RunRow
@@ -31,14 +33,26 @@ def add(session: Session, name: str, commit: CommitRow, testbed_id: int, run: Ru
         commit_id=commit.id,
         testbed_id=testbed_id,
         digest=content_digest(run),
+        environment_sum=environment_sum(run.environment),
         header=run.model_dump(mode="json", exclude={"results"}),
     )
     session.add(row)
-    owners = series.ensure(session, testbed_id, run.results, run.version)
-    results = [
+    session.flush()
+    owners = series.exactly(session, testbed_id, run.results, run.version)
+    add_results(session, {row.id: list(zip(owners, run.results, strict=True))})
+    return row
+
+
+def environment_sum(environment: dict[str, str]) -> int:
+    return zlib.crc32(json.dumps(environment, sort_keys=True).encode()) >> 1 if environment else 0
+
+
+def add_results(session: Session, by_run: Mapping[int, Sequence[tuple[int, Measured]]]) -> None:
+    """Each run's results, with the ids of their series."""
+    rows = [
         {
-            "series_id": owner.id,
-            "run_id": row.id,
+            "series_id": series_id,
+            "run_id": run_id,
             "ordinal": ordinal,
             "value": statistics.median(result.samples),
             "samples": result.samples,
@@ -47,11 +61,11 @@ def add(session: Session, name: str, commit: CommitRow, testbed_id: int, run: Ru
             "work_bytes": result.work and result.work.bytes,
             "work_flops": result.work and result.work.flops,
         }
-        for ordinal, (owner, result) in enumerate(zip(owners, run.results, strict=True))
+        for run_id, own in by_run.items()
+        for ordinal, (series_id, result) in enumerate(own)
     ]
-    if results:
-        session.execute(insert(ResultRow), results)
-    return row
+    if rows:
+        session.connection().execute(insert(ResultRow), rows)
 
 
 def results(session: Session, run: RunRow, limit: int | None = None) -> Sequence[ResultRow]:
@@ -59,16 +73,18 @@ def results(session: Session, run: RunRow, limit: int | None = None) -> Sequence
     return session.scalars(query.limit(limit)).all()
 
 
-def load(session: Session, run: RunRow) -> Run:
-    def result(row: ResultRow) -> Result:
-        fields = series.fields(row.series)
-        if fields["version"] == run.header["version"]:
-            del fields["version"]
-        if row.work_bytes is not None and row.work_flops is not None:
-            fields["work"] = Work(bytes=row.work_bytes, flops=row.work_flops)
-        return Result(**fields, gates=row.gates, samples=row.samples, independent=row.independent)
+def as_result(row: ResultRow, run_version: str) -> Result:
+    fields = series.fields(row.series)
+    if fields["version"] == run_version:
+        del fields["version"]
+    if row.work_bytes is not None and row.work_flops is not None:
+        fields["work"] = Work(bytes=row.work_bytes, flops=row.work_flops)
+    return Result(**fields, gates=row.gates, samples=row.samples, independent=row.independent)
 
-    return Run(**run.header, results=[result(row) for row in results(session, run)])
+
+def load(session: Session, run: RunRow) -> Run:
+    found = [as_result(row, run.header["version"]) for row in results(session, run)]
+    return Run(**run.header | {"testbed": run.testbed.name}, results=found)
 
 
 def uploaded(session: Session, commit_ids: Sequence[int]) -> Sequence[RunRow]:

@@ -2,17 +2,20 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import select
+from sqlalchemy import insert, select, update
 from sqlalchemy.orm import Session
 
 from tracker.errors import InputError
-from tracker.schema.results import Series
+from tracker.schema.readings import Figure
+from tracker.schema.results import Series, case_parts
+from tracker.store import aliases
 from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow, TestbedRow
 from tracker.store.projects import digest
 
-_BATCH = 500
+_BATCH = 10_000
+Item = TypeVar("Item")
 
 
 class Point(NamedTuple):
@@ -22,35 +25,92 @@ class Point(NamedTuple):
     value: float
 
 
-def _describe(series: Series | SeriesRow) -> str:
-    return f"{series.unit} ({'lower' if series.lower_is_better else 'higher'} is better)"
+class Known(NamedTuple):
+    """A stored series, in as much as a new result needs. `fresh` if it had no row until now."""
+
+    id: int
+    unit: str
+    lower_is_better: bool
+    fresh: bool
 
 
-def ensure(session: Session, testbed_id: int, wanted: Sequence[Series], version: str = "") -> list[SeriesRow]:
-    """Find or add each series, in order. `version` is for those that give none."""
-    digests = [digest(json.dumps([each.case, each.metric, each.version or version]))[:32] for each in wanted]
-    known: dict[str, SeriesRow] = {}
-    for start in range(0, len(digests), _BATCH):
-        batch = SeriesRow.digest.in_(digests[start : start + _BATCH])
-        found = session.scalars(select(SeriesRow).filter_by(testbed_id=testbed_id).where(batch))
-        known |= {row.digest: row for row in found}
-    rows: dict[str, SeriesRow] = {}
-    for key, each in zip(digests, wanted, strict=True):
-        if key in rows:
-            raise InputError(f"results: {each.metric} of {each.case} is there twice")
-        if (row := known.get(key)) is None:
-            columns = each.model_dump(include={*Series.model_fields, "case"} - {"work", "version"})
-            row = SeriesRow(testbed_id=testbed_id, digest=key, version=each.version or version, **columns)
-            session.add(row)
-        if (row.unit, row.lower_is_better) != (each.unit, each.lower_is_better):
+def describe(series: Series | Figure | SeriesRow | Known) -> str:
+    return f"{series.unit or 'no unit'} ({'lower' if series.lower_is_better else 'higher'} is better)"
+
+
+def identity(case: str, metric: str, version: str) -> str:
+    return digest(json.dumps([case, metric, version]))[:32]
+
+
+def locate(session: Session, testbed_id: int, wanted: Sequence[tuple[Series | Figure, str]]) -> list[Known]:
+    """Find or add each series, in order. Each comes with its version. Former names lead to present ones."""
+    renamed = aliases.of_cases(session, testbed_id)
+    keys = [(renamed.get(case := each.case, case), each.metric, version) for each, version in wanted]
+    latest = {key: each for key, (each, _) in zip(keys, wanted, strict=True)}
+    digests = {identity(*key): key for key in latest}
+    columns = (SeriesRow.digest, SeriesRow.id, SeriesRow.unit, SeriesRow.lower_is_better, SeriesRow.gates)
+    known, regated = {}, []
+    for batch in batches(list(digests)):
+        found = select(*columns).filter_by(testbed_id=testbed_id).where(SeriesRow.digest.in_(batch))
+        for stored, series_id, unit, lower, gates in session.execute(found):
+            key = digests.pop(stored)
+            known[key] = Known(series_id, unit, lower, fresh=False)
+            if gates != latest[key].gates:
+                regated.append({"id": series_id, "gates": not gates})
+    if regated:
+        session.execute(update(SeriesRow), regated)
+    if rows := [_new(testbed_id, stored, key, latest[key]) for stored, key in digests.items()]:
+        added = session.connection().execute(insert(SeriesRow).returning(*columns[:4]), rows)
+        known |= {digests[stored]: Known(id_, unit, lower, fresh=True) for stored, id_, unit, lower in added}
+    return [known[key] for key in keys]
+
+
+def _new(testbed_id: int, stored: str, key: tuple[str, str, str], like: Series | Figure) -> dict[str, Any]:
+    case, metric, version = key
+    benchmark, params = (like.benchmark, like.params) if case == like.case else case_parts(case)
+    return {
+        "testbed_id": testbed_id,
+        "digest": stored,
+        "case_name": case,
+        "benchmark": benchmark,
+        "params": params,
+        "metric": metric,
+        "version": version,
+        "unit": like.unit,
+        "lower_is_better": like.lower_is_better,
+        "gates": like.gates,
+    }
+
+
+def batches(items: Sequence[Item]) -> list[Sequence[Item]]:
+    """As many as one statement can be given."""
+    return [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
+
+
+def exactly(session: Session, testbed_id: int, wanted: Sequence[Series], version: str = "") -> list[int]:
+    """The ids of series that must each be there once, in their stored units."""
+    found = locate(session, testbed_id, [(each, each.version or version) for each in wanted])
+    seen = set()
+    for known, each in zip(found, wanted, strict=True):
+        if known.id in seen:
             raise InputError(
-                f"unit: {each.metric} of {each.case} is in {_describe(row)}, not {_describe(each)}; "
+                f"results: {each.metric} of {each.case} is there twice, by that name or a former"
+            )
+        if (known.unit, known.lower_is_better) != (each.unit, each.lower_is_better):
+            raise InputError(
+                f"unit: {each.metric} of {each.case} is in {describe(known)}, not {describe(each)}; "
                 "give a new version to start a new series"
             )
-        row.gates = each.gates
-        rows[key] = row
-    session.flush()
-    return list(rows.values())
+        seen.add(known.id)
+    return [known.id for known in found]
+
+
+def ensure(session: Session, testbed_id: int, wanted: Sequence[Series]) -> list[SeriesRow]:
+    """Find or add each series, in order."""
+    ids = exactly(session, testbed_id, wanted)
+    queries = (select(SeriesRow).where(SeriesRow.id.in_(batch)) for batch in batches(ids))
+    rows = {row.id: row for query in queries for row in session.scalars(query)}
+    return [rows[series_id] for series_id in ids]
 
 
 def fields(row: SeriesRow) -> dict[str, Any]:

@@ -1,10 +1,13 @@
 """Works out an uploaded run's findings. An agent's arrive with its answer."""
 
+from collections.abc import Sequence
+
 from sqlalchemy.orm import Session
 
 from tracker.schema.config import Config
-from tracker.schema.findings import Claims, Growth
-from tracker.schema.results import Result, Run
+from tracker.schema.findings import Claims, Finding, Growth
+from tracker.schema.readings import Measured
+from tracker.schema.results import Result
 from tracker.stats.findings import findings
 from tracker.store import commits, runs
 from tracker.store.models import CommitRow, ProjectRow, RunRow
@@ -13,31 +16,60 @@ from tracker.store.models import CommitRow, ProjectRow, RunRow
 MAX_RUNS = 5
 
 
-def record(session: Session, project: ProjectRow, commit: CommitRow, row: RunRow, run: Run) -> None:
+def record(
+    session: Session,
+    project: ProjectRow,
+    commit: CommitRow,
+    row: RunRow,
+    results: Sequence[Measured],
+    claims: Claims,
+) -> None:
     config = Config.model_validate(project.config or {})
-    _store(row, run, config, _before(session, commit, row.testbed_id))
+    _store(session, commit, row, results, claims, config)
     if commit.position is None:
         return
     # A late arrival changes what is new in the commit after it.
     for later in runs.nearest(session, commit, row.testbed_id, commit.position + 1, MAX_RUNS, later=True):
         if later.findings:
-            before = _before(session, session.get_one(CommitRow, later.commit_id), row.testbed_id)
-            _store(later, runs.load(session, later), config, before)
+            run = runs.load(session, later)
+            _store(
+                session, session.get_one(CommitRow, later.commit_id), later, run.results, run.claims, config
+            )
 
 
-def _store(row: RunRow, run: Run, config: Config, before: list[Result]) -> None:
+def _store(
+    session: Session,
+    commit: CommitRow,
+    row: RunRow,
+    results: Sequence[Measured],
+    claims: Claims,
+    config: Config,
+) -> None:
+    found = search(results, claims, config)
+    if found:
+        found = search(results, claims, config, _before(session, commit, row.testbed_id))
+    row.findings = [each.model_dump(mode="json") for each in found]
+
+
+def search(
+    results: Sequence[Measured], own: Claims, config: Config, before: Sequence[Result] = ()
+) -> list[Finding]:
+    """Holds a run to its own claims and to laptime.toml's. Muted series have no findings."""
+    if config.case:
+        results = [each for each in results if not config.treatment(each.case, each.metric).muted]
     orders = [
         Growth(benchmark=benchmark.name, param=param, order=order)
         for benchmark in config.benchmark
         for param, order in benchmark.order.items()
     ]
     # Each source keeps to the limits of size; together they need not.
-    claims = Claims.model_construct(
-        growth=[*run.claims.growth, *orders],
-        expectations=[*run.claims.expectations, *config.expectation],
-        ceiling=run.claims.ceiling,
-    )
-    row.findings = [each.model_dump(mode="json") for each in findings(run.results, claims, before)]
+    if orders or config.expectation:
+        own = Claims.model_construct(
+            growth=[*own.growth, *orders],
+            expectations=[*own.expectations, *config.expectation],
+            ceiling=own.ceiling,
+        )
+    return findings(results, own, before)
 
 
 def _before(session: Session, commit: CommitRow, testbed_id: int) -> list[Result]:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from sqlalchemy.orm import Session
 
 from tracker import wording
+from tracker.schema.config import Config
 from tracker.stats.changes import Change, detect
 from tracker.store import changes, projects
+from tracker.store import unread as backlog
 from tracker.store.changes import Point
 from tracker.store.database import Database
 from tracker.store.models import ChangeRow, CommitRow, ProjectRow, RunRow, SeriesRow, Standing
@@ -18,6 +20,8 @@ CONTEXT = 300
 """The measured commits that the detector sees on each side of them."""
 EDGE = 150
 """Near a cut the detector sees too little, so what is on the record there stays as it is."""
+FEWEST = 3
+"""The detector finds nothing in a history of fewer points."""
 MAX_VERSIONS = 10
 _SERIES_PER_TRANSACTION = 50
 
@@ -26,19 +30,22 @@ def catch_up(database: Database) -> None:
     """Read every run that waits. The detector runs outside transactions, so it holds up no upload."""
     while True:
         with database.read() as session:
-            unread = changes.unread(session, REACH)
+            unread = backlog.unread(session, REACH, FEWEST)
         if unread is None:
             return
-        for start in range(0, len(unread.series), _SERIES_PER_TRANSACTION):
-            batch = unread.series[start : start + _SERIES_PER_TRANSACTION]
+        for start in range(0, len(unread.series_ids), _SERIES_PER_TRANSACTION):
             with database.read() as session:
+                batch = backlog.series(session, unread.series_ids[start : start + _SERIES_PER_TRANSACTION])
                 found = [(series.id, _examine(session, series, unread.position)) for series in batch]
             with database.write() as session:
                 project = projects.locked(session, unread.project_id)
+                config = Config.model_validate(project.config or {})
                 for series_id, seen in found:
-                    _reconcile(session, project, session.get_one(SeriesRow, series_id), *seen)
+                    # A rename may have merged it into another since.
+                    if series := session.get(SeriesRow, series_id):
+                        _reconcile(session, project, config, series, *seen)
         with database.write() as session:
-            changes.mark_read(session, unread.run_ids)
+            backlog.mark_read(session, unread.run_ids)
 
 
 def _examine(session: Session, series: SeriesRow, position: int) -> tuple[list[Point], range, list[Change]]:
@@ -52,6 +59,7 @@ def _examine(session: Session, series: SeriesRow, position: int) -> tuple[list[P
 def _reconcile(
     session: Session,
     project: ProjectRow,
+    config: Config,
     series: SeriesRow,
     points: list[Point],
     judged: range,
@@ -76,11 +84,20 @@ def _reconcile(
             touched.append(row)
         else:
             session.delete(row)
-    steps = [row for row in touched if row.kind == "step" and (series.gates or row.alert)]
+    steps = [row for row in touched if row.kind == "step" and (row.alert or _is_alerting(config, row))]
     for row in steps:
         suspects.file(session, project, row)
     if steps:
         ranges.follow(session, series.id)
+
+
+def _is_alerting(config: Config, step: ChangeRow) -> bool:
+    """As in a comparison, a step under half of the sensitivity is no alert."""
+    series = step.series
+    treatment = config.treatment(series.case, series.metric)
+    sensitivity = treatment.sensitivity or config.on(series.testbed.name).sensitivity or 0
+    small = step.ratio and max(step.ratio, 1 / step.ratio) < 1 + sensitivity / 200
+    return series.gates and not treatment.muted and not small
 
 
 def _match(rows: Sequence[ChangeRow], change: Change, indices: dict[int, int]) -> ChangeRow | None:

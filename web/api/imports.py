@@ -1,5 +1,89 @@
-"""Result files go in, and whole histories come out."""
+"""Result files go in, whole histories come out, and cases and testbeds are renamed."""
 
-from fastapi import APIRouter
+import threading
+from typing import Annotated
 
+from fastapi import APIRouter, Depends, Query, Request
+
+from tracker import formats
+from tracker.schema.basics import Name
+from tracker.schema.imports import Alias, CaseName, Measurement, Options, Page, Receipt
+from tracker.schema.results import case_name, case_parts
+from tracker.store import aliases, exporting
+from tracker.workflows import importing, renaming
+from web.api.access import Readable, Writable
+from web.context import Db, Reading
+
+MAX_MEASUREMENTS = 10_000
 router = APIRouter(tags=["imports"])
+# A file takes many times its size in memory while it is read, and threads would be no quicker.
+_one_at_a_time = threading.Lock()
+_FILE = {"requestBody": {"required": True, "content": {"*/*": {"schema": {"type": "string"}}}}}
+
+
+async def _body(request: Request, _: Writable) -> bytes:
+    return await request.body()
+
+
+@router.get("/project")
+def get_project(owner: Readable) -> dict[str, str | None]:
+    """The token's project."""
+    return {"name": owner.name, "branch": owner.branch}
+
+
+@router.post("/projects/{project}/imports", openapi_extra=_FILE)
+def import_file(
+    project: str,
+    owner: Writable,
+    options: Annotated[Options, Query()],
+    content: Annotated[bytes, Depends(_body)],
+    database: Db,
+) -> Receipt:
+    """The body is a result file, as its tool wrote it."""
+    with _one_at_a_time:
+        reading = formats.read(content, "the file", options=options)
+        if reading.results or reading.aliases:
+            return importing.receive(database, owner.id, reading)
+    raise formats.nothing_in(reading)
+
+
+@router.get("/projects/{project}/runs", response_model_exclude_defaults=True)
+def list_runs(
+    project: str,
+    owner: Readable,
+    session: Reading,
+    after: Annotated[str | None, Query(pattern=r"^[0-9]{1,10}-[0-9]{1,10}$")] = None,
+) -> Page:
+    position, run_id = map(int, after.split("-")) if after else (-1, 0)
+    runs, cursor = exporting.page(session, owner, (position, run_id))
+    former = [] if after else aliases.listed(session, owner.id)
+    return Page(runs=runs, aliases=former, next=cursor and "-".join(map(str, cursor)))
+
+
+@router.get("/projects/{project}/results")
+def list_results(
+    project: str,
+    owner: Readable,
+    session: Reading,
+    case: CaseName,
+    metric: Name | None = None,
+    testbed: Name | None = None,
+    limit: Annotated[int, Query(ge=1, le=MAX_MEASUREMENTS)] = 1000,
+) -> dict[str, list[Measurement]]:
+    """A case's newest results on the branch, oldest first."""
+    if not (found := exporting.history(session, owner.id, case, metric, testbed, limit)):
+        case = aliases.present_name(session, owner.id, "case", case_name(*case_parts(case)))
+        testbed = testbed and aliases.present_name(session, owner.id, "testbed", testbed)
+        found = exporting.history(session, owner.id, case, metric, testbed, limit)
+    return {"results": list(found)}
+
+
+@router.get("/projects/{project}/aliases")
+def list_aliases(project: str, owner: Readable, session: Reading) -> dict[str, list[Alias]]:
+    return {"aliases": aliases.listed(session, owner.id)}
+
+
+@router.post("/projects/{project}/aliases")
+def rename(project: str, alias: Alias, owner: Writable, database: Db) -> dict[str, int]:
+    with database.write() as session:
+        return {"renamed": renaming.rename(session, owner.id, alias)}

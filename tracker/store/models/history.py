@@ -63,14 +63,17 @@ class SeriesRow(Row):
 
 class RunRow(Row):
     __tablename__ = "runs"
-    __table_args__ = (UniqueConstraint("project_id", "name"),)
+    __table_args__ = (UniqueConstraint("project_id", "name"), Index(None, "testbed_id", "created_at"))
 
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
     name: Mapped[str] = mapped_column(doc="The id that the client picked.")
     commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id"), index=True)
     testbed_id: Mapped[int] = mapped_column(ForeignKey("testbeds.id"))
-    digest: Mapped[str] = mapped_column(doc="Of the content, to recognise it when it is sent again.")
+    digest: Mapped[str] = mapped_column(doc="Of the content, to know it again. Empty if it was imported.")
+    environment_sum: Mapped[int] = mapped_column(
+        server_default="0", doc="A checksum of its environment; 0 if it gives none."
+    )
     header: Mapped[dict[str, Any]] = mapped_column(doc="The run as it was sent, without its results.")
     uploaded: Mapped[bool] = mapped_column(default=False, doc="It was measured elsewhere.")
     unread: Mapped[bool] = mapped_column(default=False, index=True, doc="It waits for the detector.")
@@ -78,6 +81,8 @@ class RunRow(Row):
         JSON, default=list, deferred=True, doc="Of an uploaded run. An agent's are in its comparison."
     )
     created_at: Mapped[datetime] = mapped_column(default=now)
+
+    testbed: Mapped[TestbedRow] = relationship(lazy="joined", innerjoin=True)
 
 
 class ResultRow(Row):

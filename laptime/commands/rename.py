@@ -1,0 +1,39 @@
+"""`laptime rename`."""
+
+from typing import Literal
+
+import click
+from pydantic import ValidationError
+
+from laptime import remote
+from tracker import wording
+from tracker.errors import InputError
+from tracker.schema.imports import Alias
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(["case", "testbed"]))
+@click.argument("old")
+@click.argument("new")
+@remote.options
+def command(
+    kind: Literal["case", "testbed"], old: str, new: str, server: str | None, token: str | None
+) -> None:
+    """Rename a case or a testbed, and keep its history. Results that still arrive as OLD join it.
+
+    A benchmark's name renames all of its cases. If NEW has results already, the two histories become one.
+    Renaming a former name to itself frees it for something else.
+    """
+    try:
+        alias = Alias(kind=kind, old=old, new=new)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{str(first['loc'][0]).upper()}: {first['msg']}") from None
+    with remote.connect(server, token) as project:
+        count = project.ask("POST", "aliases", alias)["renamed"]
+    if old == new:
+        click.echo(f"{old} now stands for itself.")
+    elif count:
+        click.echo(f"Renamed {wording.counted(count, kind)}. Results that arrive as {old} go to {new}.")
+    else:
+        click.echo(f"{old} had been renamed to {new} already.")

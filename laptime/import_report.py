@@ -1,0 +1,136 @@
+"""What `laptime import` prints, as text or as JSON."""
+
+import json
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from laptime import terminal
+from tracker import units, wording
+from tracker.formats import grouping
+from tracker.schema.findings import Finding
+from tracker.schema.imports import Receipt
+from tracker.schema.readings import Figure, Reading
+from tracker.stats.findings import MAX_FINDINGS, findings
+
+# A terminal gets this many of each; --json has them all.
+MOST_SHOWN = 200
+
+
+def findings_in(readings: Sequence[Reading]) -> list[Finding]:
+    """Of several runs with one finding, the last speaks."""
+    found = {
+        finding.key: finding
+        for reading in readings
+        for stamp, figures in grouping.lots(reading)
+        for finding in findings(figures, stamp.claims or reading.claims)
+    }
+    return list(found.values())[:MAX_FINDINGS]
+
+
+def _result(figure: Figure) -> dict[str, Any]:
+    stamp = figure.stamp
+    return {
+        "case": figure.case,
+        "benchmark": figure.benchmark,
+        "params": figure.params,
+        "metric": figure.metric,
+        "unit": figure.unit,
+        "lower_is_better": figure.lower_is_better,
+        "value": figure.value,
+        "samples": figure.samples if figure.raw else [],
+        "independent": figure.independent,
+        "gates": figure.gates,
+        "version": figure.version or stamp.version,
+        "commit": stamp.commit,
+        "branch": stamp.branch,
+        "testbed": stamp.testbed,
+    }
+
+
+def as_json(readings: Sequence[Reading], found: Sequence[Finding], receipt: Receipt | None) -> None:
+    """One result a line, so that the whole document is never in memory."""
+    rest = {
+        "files": [{"file": each.origin, "format": each.format} for each in readings],
+        "findings": [finding.model_dump(mode="json") for finding in found],
+        "skipped": [asdict(skipped) for reading in readings for skipped in reading.skipped],
+        "notes": _notes(readings, receipt),
+        **(receipt.model_dump(include={"stored", "known", "off_branch"}) if receipt else {}),
+    }
+    write, comma = sys.stdout.write, ""
+    write('{"results": [')
+    for reading in readings:
+        for figure in reading.results:
+            write(f"{comma}\n{json.dumps(_result(figure))}")
+            comma = ","
+    write(f"\n], {json.dumps(rest)[1:]}\n")
+
+
+def _notes(readings: Sequence[Reading], receipt: Receipt | None) -> list[str]:
+    notes = [note for reading in readings for note in reading.notes]
+    notes += [
+        f"{reading.origin} names no {reading.lacks}. To store it, give --param {reading.lacks}=NAME."
+        for reading in readings
+        if reading.lacks
+    ]
+    if receipt and receipt.off_branch:
+        notes.append(
+            f"The project's branch lacks {wording.counted(receipt.off_branch, 'commit')}, whose results "
+            "stay out of its history until it has them. If that is unexpected, check --commit and --branch."
+        )
+    return list(dict.fromkeys(notes))
+
+
+def as_text(readings: Sequence[Reading], found: Sequence[Finding], receipt: Receipt | None) -> None:
+    for reading in readings:
+        terminal.say(_summary(reading), "bold")
+        if receipt is None:
+            _results(reading.results)
+        for skipped in reading.skipped[:MOST_SHOWN]:
+            terminal.say(f"{skipped.kind.capitalize()}: {skipped}", "yellow")
+        _more(len(reading.skipped))
+    for finding in found:
+        terminal.say(f"\nFinding: {finding.sentence}", "bold yellow")
+    if notes := _notes(readings, receipt):
+        terminal.say("\n" + "\n".join(notes))
+    if receipt is None:
+        terminal.say("\nThis was a dry run, so nothing was stored.", "dim")
+    else:
+        known = f"; {receipt.known:,} had been stored before" if receipt.known else ""
+        terminal.say(f"\nStored {wording.counted(receipt.stored, 'result')}{known}.", "green")
+
+
+def _summary(reading: Reading) -> str:
+    stamps = {figure.stamp for figure in reading.results}
+    parts = [f"{reading.origin}: {wording.counted(len(reading.results), 'result')} of {reading.format}"]
+    for key in ("commit", "branch", "testbed"):
+        if names := {getattr(stamp, key) for stamp in stamps} - {None, ""}:
+            plural = f"{len(names):,} {key}{'es' if key == 'branch' else 's'}"
+            parts.append(
+                plural if len(names) > 1 else f"{key} {min(names)[: 7 if key == 'commit' else None]}"
+            )
+    return ", ".join(parts)
+
+
+def _results(figures: Sequence[Figure]) -> None:
+    several = len({figure.stamp.commit for figure in figures}) > 1
+    rows = [
+        [
+            (figure.stamp.commit or "")[:7] if several else "",
+            figure.case,
+            figure.metric if figure.gates else terminal.text(f"{figure.metric} (informs)", "dim"),
+            units.quantity(figure.value, figure.unit),
+            "lower" if figure.lower_is_better else "higher",
+            f"{len(figure.samples):,}" if figure.raw else "",
+        ]
+        for figure in figures[:MOST_SHOWN]
+    ]
+    if rows:
+        terminal.table(["Commit", "Case", "Metric", "Value", "Better", "Samples"], rows, ["Value", "Samples"])
+    _more(len(figures))
+
+
+def _more(count: int) -> None:
+    if count > MOST_SHOWN:
+        terminal.say(f"... and {count - MOST_SHOWN:,} more, which --json lists.", "dim")

@@ -1,0 +1,138 @@
+"""`laptime import`, `export` and `rename`, the Python client, and `compare` on two files."""
+
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import laptime
+from laptime.cli import main
+from tests.web.service import repo, service
+from tracker import formats
+
+__all__ = ["repo", "service"]
+
+SAMPLES = Path(__file__).parents[1] / "tracker" / "formats" / "samples"
+
+
+def run(*arguments, status=0, **options):
+    done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
+    assert done.exit_code == status, done.output
+    return done
+
+
+@pytest.fixture(autouse=True)
+def _no_settings(monkeypatch, tmp_path):
+    for name in ("LAPTIME_SERVER", "LAPTIME_TOKEN", "LAPTIME_TESTBED", "GITHUB_HEAD_REF", "GITHUB_REF_NAME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.chdir(tmp_path)
+
+
+def test_a_dry_run_needs_no_server_and_shows_results_findings_and_what_is_left_out():
+    report = json.loads(run("import", SAMPLES / "flashinfer.log", "--dry-run", "--json").stdout)
+    first = report["results"][0]
+    assert (first["benchmark"], first["params"]["top_k"]) == ("top_k_sampling_from_probs", 40)
+    assert (first["metric"], first["value"], first["unit"], first["samples"]) == ("latency", 0.9, "ms", [])
+    assert [each["kind"] for each in report["findings"] + report["skipped"]] == ["expectation", "failed"]
+    text = run("import", "-", "--dry-run", input=(SAMPLES / "flashinfer.log").read_text()).stdout
+    assert all(part in text for part in ("900 µs", "6.0x slower", "line 13", "nothing was stored"))
+
+
+def test_the_exit_status_tells_bad_input_from_a_failed_benchmark(tmp_path):
+    Path("failed.json").write_text('{"results": [{"command": "x", "times": [1], "exit_codes": [1]}]}')
+    assert "exited with status 1" in run("import", "failed.json", "--dry-run", status=3).stdout
+    assert "LAPTIME_SERVER" in run("import", SAMPLES / "plain.csv", status=2).stderr
+    assert "cannot read absent" in run("import", "absent", "--dry-run", status=2).stderr
+    with Path("huge").open("wb") as file:
+        file.truncate(formats.MAX_BYTES + 1)
+    assert "limit of 200 MB" in run("import", "huge", "--dry-run", status=2).stderr
+
+
+def odd_run(**more):
+    series = {"benchmark": "=cmd|' /C calc'!A0", "params": {"a": "1", "b": 2.0, "c": True, "d": 'x,"y" '}}
+    series |= {"metric": "-1 ", "unit": "", "lower_is_better": False, "gates": False, "version": "'v"}
+    result = laptime.Result(**series, samples=[0, 0.1], independent=True, work={"bytes": 1, "flops": 2})
+    claims = {"expectations": [{"case": "a", "no_slower_than": "b"}]}
+    header = {"title": "@SUM(1)\r\nµ;=2", "environment": {"torch": "2.11"}, "version": "3", "claims": claims}
+    return laptime.Run(commit="1234e56", branch="main", testbed="+gpu", results=[result], **header | more)
+
+
+def test_files_go_in_once_and_an_export_comes_back_whole(service, monkeypatch):
+    service.create(follow=False)
+    with service.serving():
+        monkeypatch.setenv("LAPTIME_SERVER", service.url)
+        monkeypatch.setenv("LAPTIME_TOKEN", service.tokens["write"])
+        refused = run("import", SAMPLES / "hyperfine.json", status=2)
+        assert "give --commit and --branch and --testbed" in refused.stderr
+        monkeypatch.chdir(service.repo.path)
+        everything = [
+            "import",
+            *sorted(SAMPLES.iterdir()),
+            "--testbed",
+            "cpu",
+            "--param",
+            "model=m",
+            "--json",
+        ]
+        everything.remove(SAMPLES / "data.js")
+        first, again = (json.loads(run(*everything).stdout) for _ in range(2))
+        assert (first["stored"], again["stored"], again["known"]) == (
+            len(first["results"]),
+            0,
+            first["stored"],
+        )
+        assert "Renamed 1 case" in run("rename", "case", "tokenize", "lex").stdout
+        with laptime.Client() as client:
+            assert client.submit(odd_run()) == client.submit(odd_run())
+            assert client.run(client.submit(odd_run(title="Other"), "by hand")) == odd_run(title="Other")
+            (point,) = client.history("lex/model=m", "latency")
+            assert (point.commit, point.testbed, point.value) == (service.repo.root, "cpu", 1250.5)
+            with pytest.raises(laptime.Error, match="has no run"):
+                client.run("absent")
+            stored = list(client.runs())
+        original = run("export").stdout
+        for name in ("all.jsonl", "all.csv"):
+            run("export", name)
+        assert json.loads(run("import", "all.csv", "--json").stdout)["stored"] == 0
+        for name in ("all.jsonl", "all.csv"):
+            service.create(name.replace(".", "-"), follow=False)
+            monkeypatch.setenv("LAPTIME_TOKEN", service.tokens["write"])
+            run("import", name)
+            assert run("export").stdout == original
+    assert len(stored) == original.count("\n") - 1
+    with Path("all.csv").open(newline="") as file:
+        assert not [cell for row in csv.reader(file) for cell in row if cell.startswith(tuple("=+-@"))]
+
+
+def test_the_package_loads_its_names_only_when_they_are_used():
+    script = (
+        "import sys, laptime; print('httpx' in sys.modules); laptime.Client; print('httpx' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["False", "True"]
+
+
+@pytest.mark.parametrize(
+    ("row", "verdict", "ratio", "status"),
+    [
+        ("a,8,ms", "inconclusive", 1, 4),
+        ("a,14,ms", "inconclusive", 1.75, 4),
+        ("a,0.025,s", "slower", 3.125, 1),
+        ("a,2,ms", "faster", 0.25, 0),
+        ("a,0,ms", "failed", None, 3),
+    ],
+)
+def test_two_files_prove_only_a_large_change(row, verdict, ratio, status):
+    for name, content in (("base.csv", "a,8,ms"), ("head.csv", row)):
+        Path(name).write_text(f"case,value,unit\n{content}\n")
+    (result,) = json.loads(run("compare", "base.csv", "head.csv", "--json", status=status).stdout)["results"]
+    assert (result["verdict"], result["ratio"]) == (verdict, ratio and pytest.approx(ratio))
+    assert "Two files can prove little" in run("compare", "base.csv", "head.csv", status=status).stdout
+
+
+def test_two_files_of_different_benchmarks_are_refused():
+    done = run("compare", SAMPLES / "hyperfine.json", SAMPLES / "bencher.json", status=2)
+    assert "no case in common" in done.stderr

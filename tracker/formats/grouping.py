@@ -1,0 +1,98 @@
+"""Sorts a reading's results into runs, and those into batches that fit a request or a transaction."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tracker.errors import InputError
+from tracker.formats.naming import commit_or_none
+from tracker.schema.readings import Figure, Reading, Stamp
+
+BATCH_BYTES = 3_000_000
+"""Of JSON, at most. A larger run is split."""
+BATCH_RUNS = 5000
+
+
+class Lot(NamedTuple):
+    """A run: each series at most once."""
+
+    stamp: Stamp
+    figures: list[Figure]
+
+
+def lots(reading: Reading) -> list[Lot]:
+    """By date if every commit has one, else as the file has them. An export's order is always kept."""
+    by_stamp: dict[Stamp, list[Figure]] = {}
+    for figure in reading.results:
+        by_stamp.setdefault(figure.stamp, []).append(figure)
+    stamps, firsts = list(by_stamp), {}
+    for index, stamp in enumerate(stamps):
+        firsts[stamp.commit] = firsts.get(stamp.commit, index)
+    if all(stamp.date and not stamp.id for stamp in stamps):
+        stamps.sort(key=lambda stamp: (stamp.date, firsts[stamp.commit]))
+    else:
+        stamps.sort(key=lambda stamp: firsts[stamp.commit])
+    return [Lot(stamp, figures) for stamp in stamps for figures in _by_occurrence(by_stamp[stamp])]
+
+
+def _by_occurrence(figures: list[Figure]) -> list[list[Figure]]:
+    """A series' second row goes into a second run, so that its samples never join the first's."""
+    runs: list[list[Figure]] = []
+    counts: dict[tuple[str, str, str], int] = {}
+    for figure in figures:
+        key = (figure.case, figure.metric, figure.version)
+        counts[key] = (earlier := counts.get(key, 0)) + 1
+        if earlier == len(runs):
+            runs.append([])
+        runs[earlier].append(figure)
+    return runs
+
+
+def require_complete(reading: Reading) -> None:
+    """Raise unless every result has all that storing it takes."""
+    stamps = dict.fromkeys(figure.stamp for figure in reading.results)
+    missing = [key for key in ("commit", "branch", "testbed") if not all(getattr(at, key) for at in stamps)]
+    flags = [f"--{key}" for key in missing]
+    if reading.lacks and stamps:
+        missing, flags = [*missing, reading.lacks], [*flags, f"--param {reading.lacks}=NAME"]
+    if missing:
+        raise InputError(f"{reading.origin} names no {' or '.join(missing)}; give {' and '.join(flags)}")
+    for stamp in stamps:
+        if not (sha := commit_or_none(stamp.commit)):
+            raise InputError(f"{reading.origin}: the commit {stamp.commit!r} is not a hash of 7 to 64 digits")
+        stamp.commit = sha
+
+
+def _size(figure: Figure) -> int:
+    """More than its JSON takes, unless its names are far from ASCII."""
+    return 150 + 2 * len(figure.case) + len(figure.metric) + 24 * len(figure.samples)
+
+
+def batches(runs: list[Lot]) -> Iterator[list[Lot]]:
+    """A commit's runs stay together while they can, since only then are equal repeats all kept."""
+    batch: list[Lot] = []
+    used = 0
+    for run in runs:
+        for part, size in _parts(run):
+            same = bool(batch) and batch[-1].stamp.commit == part.stamp.commit
+            room = 1 if same else 0.8
+            if batch and (used + size > room * BATCH_BYTES or len(batch) >= room * BATCH_RUNS):
+                yield batch
+                batch, used = [], 0
+            batch.append(part)
+            used += size
+    if batch:
+        yield batch
+
+
+def _parts(run: Lot) -> Iterator[tuple[Lot, int]]:
+    stamp = run.stamp
+    header = (
+        200 + len(stamp.title or "") + sum(len(key) + len(at) + 8 for key, at in stamp.environment.items())
+    )
+    start, used = 0, header
+    for index, figure in enumerate(run.figures):
+        if used + (size := _size(figure)) > BATCH_BYTES and index > start:
+            yield Lot(stamp, run.figures[start:index]), used
+            start, used = index, header
+        used += size
+    yield Lot(stamp, run.figures[start:]), used

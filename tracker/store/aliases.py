@@ -1,0 +1,35 @@
+"""Queries for aliases."""
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session
+
+from tracker.schema.imports import Alias
+from tracker.store.models import TestbedRow
+from tracker.store.models.aliases import AliasRow
+
+
+def listed(session: Session, project_id: int) -> list[Alias]:
+    rows = session.scalars(select(AliasRow).filter_by(project_id=project_id).order_by(AliasRow.id))
+    return [Alias.model_validate(row, from_attributes=True) for row in rows]
+
+
+def present_name(session: Session, project_id: int, kind: str, name: str) -> str:
+    query = select(AliasRow.new).filter_by(project_id=project_id, kind=kind, old=name)
+    return session.scalar(query) or name
+
+
+def of_cases(session: Session, testbed_id: int) -> dict[str, str]:
+    """Each former case of a testbed's project, with its present name."""
+    query = select(AliasRow.old, AliasRow.new).join(TestbedRow, TestbedRow.project_id == AliasRow.project_id)
+    return dict(session.execute(query.where(TestbedRow.id == testbed_id, AliasRow.kind == "case")).all())
+
+
+def add(session: Session, project_id: int, kind: str, renamed: dict[str, str]) -> None:
+    """The new names stop being aliases, and what led to the old ones leads to them."""
+    earlier = {each.old: each.new for each in listed(session, project_id) if each.kind == kind}
+    taken = set(renamed.values())
+    merged = {old: renamed.get(new, new) for old, new in earlier.items()} | renamed
+    session.execute(delete(AliasRow).filter_by(project_id=project_id, kind=kind))
+    own = {"project_id": project_id, "kind": kind}
+    if rows := [own | {"old": old, "new": new} for old, new in merged.items() if old not in taken]:
+        session.execute(insert(AliasRow), rows)

@@ -1,0 +1,73 @@
+"""Queries that read a project's runs and results out again, in the branch's order."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sqlalchemy import func, select, tuple_
+from sqlalchemy.orm import Session
+
+from tracker.schema.imports import Measurement, NamedRun
+from tracker.schema.results import Result
+from tracker.store import runs
+from tracker.store.models import CommitRow, ProjectRow, ResultRow, RunRow, SeriesRow, TestbedRow
+
+MAX_RUNS = 500
+# A page ends with the run that takes it past this many bytes, counting so many for a result's other fields.
+_PAGE_BYTES, _RESULT_BYTES = 2_000_000, 200
+_PLACE = func.coalesce(CommitRow.position, 2**31 - 1)
+
+
+def page(
+    session: Session, project: ProjectRow, after: tuple[int, int]
+) -> tuple[list[NamedRun], tuple[int, int] | None]:
+    """The runs after a cursor, and the next cursor. Commits off the branch come last."""
+    size = select(func.sum(func.length(ResultRow.samples) + _RESULT_BYTES)).where(
+        ResultRow.run_id == RunRow.id
+    )
+    later = select(RunRow.id).join(CommitRow).where(RunRow.project_id == project.id)
+    later = later.where(tuple_(_PLACE, RunRow.id) > after).order_by(_PLACE, RunRow.id).limit(MAX_RUNS)
+    query = select(RunRow, CommitRow, _PLACE, size.scalar_subquery()).join(CommitRow)
+    query = query.where(RunRow.id.in_(later.correlate(None))).order_by(_PLACE, RunRow.id)
+    chosen, total = [], 0
+    for run, commit, place, weight in session.execute(query).all():
+        chosen.append((run, commit, place))
+        if (total := total + (weight or 0)) > _PAGE_BYTES:
+            break
+    versions = {run.id: run.header["version"] for run, _, _ in chosen}
+    results: defaultdict[int, list[Result]] = defaultdict(list)
+    for row in session.scalars(
+        select(ResultRow).where(ResultRow.run_id.in_(versions)).order_by(ResultRow.ordinal)
+    ):
+        results[row.run_id].append(runs.as_result(row, versions[row.run_id]))
+    found = [_named(project, run, commit, results[run.id]) for run, commit, _ in chosen]
+    more = len(chosen) == MAX_RUNS or total > _PAGE_BYTES
+    return found, (chosen[-1][2], chosen[-1][0].id) if more else None
+
+
+def _named(project: ProjectRow, run: RunRow, commit: CommitRow, results: list[Result]) -> NamedRun:
+    """With what git said of its commit, and where that stands now, since a reader may have no repository."""
+    branch = project.branch if commit.position is not None else run.header["branch"]
+    if commit.position is None and branch == project.branch:
+        branch = f"not on {branch}"[:200]
+    known = {"parents": commit.parent and [commit.parent], "title": commit.title[:1000], "date": commit.date}
+    header = run.header | {key: run.header.get(key) or value or None for key, value in known.items()}
+    names = {"id": run.name, "commit": commit.sha, "branch": branch, "testbed": run.testbed.name}
+    return NamedRun(**header | names, results=results)
+
+
+def history(
+    session: Session, project_id: int, case: str, metric: str | None, testbed: str | None, limit: int
+) -> Sequence[Measurement]:
+    """A case's newest results on the branch, oldest first."""
+    columns = (SeriesRow.case, SeriesRow.metric, SeriesRow.version, SeriesRow.unit, SeriesRow.lower_is_better)
+    query = select(CommitRow.sha, TestbedRow.name, RunRow.name, *columns, ResultRow.value, ResultRow.samples)
+    query = query.select_from(SeriesRow).join(TestbedRow).join(ResultRow)
+    query = query.join(RunRow, RunRow.id == ResultRow.run_id).join(
+        CommitRow, CommitRow.id == RunRow.commit_id
+    )
+    query = query.where(TestbedRow.project_id == project_id, CommitRow.position.is_not(None))
+    for column, wanted in ((SeriesRow.case, case), (SeriesRow.metric, metric), (TestbedRow.name, testbed)):
+        query = query if wanted is None else query.where(column == wanted)
+    order = (CommitRow.position.desc(), RunRow.id.desc(), ResultRow.ordinal.desc())
+    rows = session.execute(query.order_by(*order).limit(limit)).all()
+    return [Measurement(**dict(zip(Measurement.model_fields, row, strict=True))) for row in reversed(rows)]
