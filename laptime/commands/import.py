@@ -45,17 +45,10 @@ def command(
     gc.freeze()
     gc.set_threshold(100_000, 50, 100)
     readings = [result_files.load(name, options) for name in files]
-    for reading in readings:
-        if not (reading.results or reading.aliases or _failed(reading)):
-            raise formats.nothing_in(reading)
     receipt = None if dry_run else _store(readings, server, token)
     show = import_report.as_json if as_json else import_report.as_text
     show(readings, import_report.findings_in(readings), receipt)
-    click.get_current_context().exit(3 if any(not each.results and _failed(each) for each in readings) else 0)
-
-
-def _failed(reading: Reading) -> bool:
-    return any(each.kind in ("failed", "skipped", "zero") for each in reading.skipped)
+    click.get_current_context().exit(0 if all(each.results or each.aliases for each in readings) else 3)
 
 
 def _options(flags: dict[str, Any]) -> Options:

@@ -41,6 +41,8 @@ MAX_BYTES = 200_000_000
 TOO_LARGE = f"the file is larger than the limit of {MAX_BYTES // 10**6} MB; split it"
 # JSON objects that may come before the first that a reader knows.
 _MAX_STRANGERS = 1000
+# Rows that are left out for these reasons are the benchmark's fault, not the file's.
+_MEASURED = ("failed", "skipped", "zero")
 
 
 class Reader(NamedTuple):
@@ -89,7 +91,10 @@ def read(content: bytes, origin: str, format: str | None = None, options: Option
         settle(into)
     except InputError as error:
         raise InputError(f"{origin}{', ' if str(error).startswith('line ') else ': '}{error}") from None
-    return into.reading
+    reading = into.reading
+    if not (reading.results or reading.aliases or any(each.kind in _MEASURED for each in reading.skipped)):
+        raise nothing_in(reading)
+    return reading
 
 
 def nothing_in(reading: Reading) -> InputError:
@@ -97,7 +102,7 @@ def nothing_in(reading: Reading) -> InputError:
     if not reading.skipped:
         return InputError(f"{reading.origin} has no results")
     more = f" (and {len(reading.skipped) - 1:,} more)" if reading.skipped[1:] else ""
-    return InputError(f"there is nothing to import: {reading.skipped[0]}{more}")
+    return InputError(f"{reading.skipped[0]}{more}; no result is left")
 
 
 def _decoded(content: bytes) -> str:

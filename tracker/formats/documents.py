@@ -36,11 +36,13 @@ def objects(text: str, report: Callable[[int, str], None]) -> Iterator[Record]:
             if (breaks := breaks + 1) > MAX_BREAKS:
                 raise InputError(f"line {line}: more than {MAX_BREAKS} JSON objects are broken") from None
             before = text[max(text.rfind("\n", 0, start) + 1, end) : start]
-            end, in_array = _resumption(text, start, error.pos), False
             # A log line may quote a piece of JSON.
-            if not before.strip(" \t[,") or before.rstrip().endswith("BENCHMARK_DATA ="):
-                report(*_cause(text, line, end, error))
-                yield Record(line, _whole_members(text, start), cut=True)
+            if before.strip(" \t[,") and not before.rstrip().endswith("BENCHMARK_DATA ="):
+                end = start + 1
+                continue
+            end, in_array = _resumption(text, start, error.pos), False
+            report(*_cause(text, line, end, error))
+            yield Record(line, _whole_members(text, start), cut=True)
             continue
         except (RecursionError, ValueError):
             raise InputError(f"line {line}: the JSON nests too deeply, or holds an endless number") from None
@@ -60,7 +62,7 @@ def _resumption(text: str, start: int, broken: int) -> int:
     """Where the next object starts: on a line that is indented no further, or like this one on its line."""
     margin = text[text.rfind("\n", 0, start) + 1 : start]
     indent = len(margin) if margin.isspace() else 0
-    later = re.compile(rf'^[ \t]{{0,{indent}}}\[?(?=\{{\s*")', re.M).search(text, start + 1)
+    later = re.compile(rf'^(?:[ \t]{{0,{indent}}}|\[\s*)(?=\{{\s*")', re.M).search(text, start + 1)
     end = later.start() if later else len(text)
     first_key = text[start : text.find('"', text.find('"', start) + 1) + 1]
     alike = text.find(first_key, start + 1, min(end, broken + len(first_key)))

@@ -56,7 +56,7 @@ DEFAULTS: dict[str, dict[str, Value]] = {
     },
     "sampling|softmax|top_[kp]": {"temperature": 1, "filter_apply_order": "top_k_first"},
 }
-# Of the sampling family's arguments, each matters to the routines that match its pattern.
+# These arguments matter only to the routines that match their patterns.
 _ONLY_FOR = {
     "top_k": "top_k|moe",
     "top_p": "top_p",
@@ -65,6 +65,7 @@ _ONLY_FOR = {
     "max_len": "^(?!.*(sampling|softmax|renorm|mask_logits|top_k$))",
     "num_rows": "^(?!.*(sampling|softmax|renorm|mask_logits|top_k$))",
     "vocab_size": "^(?!.*_transform$)",
+    "num_kv_heads": "^(?!BatchMLA)",
 }
 # A setting that equals this other one says nothing new.
 _IMPLIED_BY = {"local_num_experts": "num_experts", "rotary_dim": "head_dim", "num_rows": "batch_size"}

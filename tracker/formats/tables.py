@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from tracker.errors import InputError
 from tracker.formats.notation import Notation
 from tracker.formats.records import Fields, Record
 
@@ -90,7 +89,9 @@ class Table:
         """Cells beyond the header's are listed under the empty name."""
         rows = functools.partial(self._rows, skip, delimiter)
         notation = Notation(
-            lambda: (cell.strip() for _, cells in rows() for cell in cells), self.decimal, delimiter == ","
+            lambda: (cell.strip() for _, cells in rows(quiet=True) for cell in cells),
+            self.decimal,
+            delimiter == ",",
         )
         names: list[str] = []
         marker, repeats = "", False
@@ -123,19 +124,29 @@ class Table:
         needed = (name for name in names if not self._heads([other for other in names if other != name]))
         return max((word for name in needed for word in name.split("_")), key=len, default="")
 
-    def _rows(self, skip: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-        source, number = itertools.islice(lines(self.text), skip, None), skip + 1
-        reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
+    def _rows(self, skip: int, delimiter: str, quiet: bool = False) -> Iterator[tuple[int, list[str]]]:
+        """A row that was cut within quotes seems to run on, so reading starts afresh on its second line."""
+        found = _LINE.finditer(self.text)
+        number, taken = skip + 1, list(itertools.islice(found, skip))
+        taken.clear()
+
+        def source() -> Iterator[str]:
+            for line in found:
+                taken.append(line)
+                yield line[0]
+
         while True:
             try:
-                yield number, next(reader)
-            except StopIteration:
+                for cells in csv.reader(source(), delimiter=delimiter, skipinitialspace=True, strict=True):
+                    yield number, cells
+                    number += len(taken)
+                    taken.clear()
                 return
             except csv.Error as error:
-                if skip + reader.line_num > number:
-                    raise InputError(f"line {number}: a quotation mark is never closed ({error})") from None
-                self.report(number, f"the row breaks off, or has a stray quotation mark ({error})")
-            number = skip + reader.line_num + 1
+                if not quiet:
+                    self.report(number, f"the row breaks off, or a quotation mark is never closed ({error})")
+                found, number = _LINE.finditer(self.text, taken[0].end()), number + 1
+                taken.clear()
 
 
 def _misfit(cells: int, columns: int) -> str:
