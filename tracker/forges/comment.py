@@ -26,7 +26,7 @@ def is_news(review: Review, ruling: Ruling) -> bool:
     """Whether it is worth a new comment. One that exists is always kept true."""
     if review.stage is Stage.CANCELLED or (review.stage is Stage.STARTED and ruling.lead == "Measuring"):
         return False
-    if review.changed_workload and review.base or review.stage is Stage.UNAPPROVED:
+    if review.changed_workload or review.stage is Stage.UNAPPROVED:
         return True
     if ruling.verdict is Verdict.SAME:
         return not review.bot.quiet or any(evidence.new_findings(review))
@@ -61,7 +61,10 @@ def _footer(review: Review) -> str:
     sides = f"{review.head[:10]} against {review.base[:10]}" if review.base else review.head[:10]
     measured = [code(part.testbed) for part in review.parts if part.comparison]
     where = f" on {_some(measured)}" if measured else ""
-    return " · ".join(filter(None, [f"<sub>Laptime · {sides}{where}", markdown.link("details", review.url)])) + "</sub>"
+    return (
+        " · ".join(filter(None, [f"<sub>Laptime · {sides}{where}", markdown.link("details", review.url)]))
+        + "</sub>"
+    )
 
 
 def _some(names: list[str]) -> str:

@@ -97,7 +97,9 @@ def _table(review: Review, rows: list[str]) -> str:
 
 
 def _row(review: Review, part: Part, outcome: Outcome) -> str:
-    levels = ["" if each is None else units.quantity(each, outcome.unit) for each in (outcome.before, outcome.after)]
+    levels = [
+        "" if each is None else units.quantity(each, outcome.unit) for each in (outcome.before, outcome.after)
+    ]
     size, interval = wording.change(outcome)
     if outcome.trouble:
         change = f"**{outcome.verdict}**: {prose(outcome.trouble.reason, MAX_CASE)}"

@@ -36,7 +36,9 @@ class GitHubApp(GitHub):
             self._name, self._app_id = f"{installation['app_slug']}[bot]", installation["app_id"]
             # The App may be installed on more, but this token needs one repository.
             scope = {"repositories": [self._connection.repository.partition("/")[2]]}
-            granted = self._as_app.call("POST", f"/app/installations/{installation['id']}/access_tokens", scope)
+            granted = self._as_app.call(
+                "POST", f"/app/installations/{installation['id']}/access_tokens", scope
+            )
             self._token = granted["token"]
             self._expires = datetime.fromisoformat(granted["expires_at"]).timestamp()
         return f"Bearer {self._token}"

@@ -87,7 +87,9 @@ class GitLab(Forge):
         found = self._api.call("GET", path, name=status.name, ref=status.ref)
         latest: Any = max(found, key=lambda each: each["id"], default={})
         # GitLab refuses to go from pending to pending, whatever the description.
-        if latest.get("status") == state and (state == "pending" or latest["description"] == status.description):
+        if latest.get("status") == state and (
+            state == "pending" or latest["description"] == status.description
+        ):
             return
         body = {"state": state, "name": status.name, "ref": status.ref, "description": status.description}
         link = {"target_url": status.url} if status.url else {}

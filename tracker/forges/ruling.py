@@ -51,6 +51,11 @@ class Ruling:
         troubled = self.verdict in _TROUBLE or self.verdict is self.blocking
         return troubled and earlier is not None and self.verdict.severity < earlier.severity
 
+    def heard_after(self, earlier: Verdict | None) -> Verdict:
+        """What people know once this is published. A review that has no verdict yet leaves that as it was."""
+        open_ended = self.state in ("pending", "cancelled") and not self.is_worse_than(earlier)
+        return earlier if earlier and open_ended else self.verdict
+
 
 def outcomes(review: Review) -> Iterator[tuple[Part, Outcome]]:
     for part in review.parts:

@@ -76,7 +76,10 @@ class Webhook:
             form = self.body.startswith(b"payload=")
             data = json.loads(parse_qs(self.body.decode())["payload"][0] if form else self.body)
             if self.kind == "github":
-                name, source = self.headers.get("x-github-event"), (data.get("repository") or {}).get("full_name")
+                name, source = (
+                    self.headers.get("x-github-event"),
+                    (data.get("repository") or {}).get("full_name"),
+                )
             else:
                 name, source = data.get("object_kind"), (data.get("project") or {}).get("path_with_namespace")
             if str(source).lower() != repository.lower():
@@ -116,5 +119,7 @@ def _gitlab(name: str | None, data: Any, cause: str) -> Event | None:
         return None
     if note.get("system") or note.get("action", "create") != "create":
         return None
-    comment = Comment(id=note["id"], user=data["user"]["username"], user_id=note["author_id"], body=note["note"])
+    comment = Comment(
+        id=note["id"], user=data["user"]["username"], user_id=note["author_id"], body=note["note"]
+    )
     return Commented(number=data["merge_request"]["iid"], comment=comment)

@@ -22,6 +22,7 @@ class ReviewRequest(Model):
     before: FullSha | None = Field(None, description="Where the branch was before the head was pushed.")
     target: Name | None = Field(None, description="The branch whose merge base with the head is the base.")
     pull: Number | None = Field(None, description="A newer head of this pull request supersedes this one.")
+    merge_queue: bool = Field(False, description="The head is a merge queue's commit for that pull request.")
     title: Line = Field("", description="The pull request's.")
     fork: bool = Field(False, description="The head comes from a fork, so it needs a maintainer's approval.")
     only: Annotated[list[Name], Field(max_length=100)] = Field([], description="Globs of cases.")

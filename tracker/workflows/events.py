@@ -1,19 +1,36 @@
 """What the queue and the alerts announce, inside their transaction, so that no message to a forge is lost."""
 
-from typing import Any
-
 from sqlalchemy.orm import Session
 
-from tracker.store.models import AlertRow, JobRow
+from tracker.forges import markdown
+from tracker.schema.bisections import State
+from tracker.store import deliveries, reviews
+from tracker.store.models import AlertRow, JobRow, JobState
+from tracker.store.models.bisections import BisectionRow
+from tracker.workflows import reporting
 
 
 def job_changed(session: Session, job: JobRow) -> None:
     """A job has entered a new state."""
+    for part in reviews.parts_with(session, job) if job.state is not JobState.RUNNING else ():
+        # A review that cancels its own jobs reports once, afterwards.
+        if not (part.problem and job.state is JobState.CANCELLED):
+            part.problem = ""
+            reporting.report(session, part.review)
 
 
 def alert_changed(session: Session, alert: AlertRow) -> None:
-    """An alert was raised, confirmed, or narrowed to one commit."""
+    """An alert was raised, confirmed, or narrowed to one commit. Finding its pull request takes the network."""
+    if deliveries.forge(session, alert.project_id):
+        session.flush()
+        facts = {"alert": alert.id, "commit": alert.commit.sha, "says": [alert.standing, alert.sentence]}
+        facts["range"] = [each and each.sha for each in (alert.first, alert.last)]
+        deliveries.put(session, alert.project_id, f"alert {alert.id}", facts, outgoing=False)
 
 
-def bisection_ended(session: Session, bisection: Any) -> None:
+def bisection_ended(session: Session, bisection: BisectionRow) -> None:
     """A bisection has its answer, or was cancelled."""
+    if bisection.state is not State.CANCELLED and (pull := reviews.bisected_by(session, bisection.id)):
+        url = reporting.url(session, pull.project_id, f"bisections/{bisection.id}")
+        text = f"**Bisection:** {markdown.prose(bisection.sentence, 2000)} {markdown.link('Details', url)}"
+        reporting.note(session, pull.project_id, pull.number, f"bisection {bisection.id}", text.strip())

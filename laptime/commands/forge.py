@@ -1,0 +1,110 @@
+"""`laptime forge`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from laptime.commands.serve import database_option
+from tracker import wording
+from tracker.errors import InputError
+from tracker.forges.forge import Kind
+from tracker.settings import Settings
+from tracker.store import deliveries, projects
+from tracker.store.database import Database
+from tracker.workflows import connections
+from tracker.workflows.projects import existing
+
+MAX_KEY_BYTES = 20_000
+_EVENTS = {
+    "github": "Pushes, Pull requests and Issue comments, and for an App also Merge groups",
+    "gitlab": "Push events, Merge request events and Comments",
+}
+
+
+def _database(url: str | None) -> Database:
+    return Database(Settings.load(database_url=url).database_url)
+
+
+def _variable(name: str) -> str | None:
+    return os.environ[name].strip() if name in os.environ else None
+
+
+def _secret(kind: Kind, app: str | None, key: Path | None) -> str:
+    if bool(app) != bool(key) or (app and kind != "github"):
+        raise InputError("--app and --app-key go together, and only with github")
+    if key:
+        with key.open(encoding="utf-8-sig", errors="replace") as file:
+            return file.read(MAX_KEY_BYTES)
+    if token := _variable("LAPTIME_FORGE_TOKEN"):
+        return token
+    raise InputError("set LAPTIME_FORGE_TOKEN to an access token, or give --app and --app-key")
+
+
+@click.group()
+def command() -> None:
+    """Connect a project to GitHub or GitLab."""
+
+
+@command.command()
+@click.argument("project")
+@click.argument("kind", type=click.Choice(["github", "gitlab"], case_sensitive=False))
+@click.option("--dashboard", metavar="URL", help="Where people reach this server, for links in comments.")
+@click.option("--app", metavar="ID", help="A GitHub App's client id or id, instead of a token.")
+@click.option(
+    "--app-key", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="The App's private key."
+)
+@click.option("--repository", metavar="OWNER/NAME", help="By default from the project's git URL.")
+@click.option("--api-url", metavar="URL", help="By default from the project's git URL.")
+@database_option
+def connect(
+    project: str,
+    kind: Kind,
+    app: str | None,
+    app_key: Path | None,
+    database_url: str | None,
+    **places: str | None,
+) -> None:
+    """Let the bot comment on PROJECT's pull requests. Run it again to change something.
+
+    Secrets come from variables: LAPTIME_FORGE_TOKEN, and if you like LAPTIME_WEBHOOK_SECRET (else one is made)
+    and LAPTIME_CHAT_URL (a Slack-compatible webhook for regressions after a merge).
+    """
+    wishes = connections.Wishes(
+        secret=_secret(kind, app, app_key),
+        app=app,
+        chat_url=_variable("LAPTIME_CHAT_URL"),
+        webhook_secret=_variable("LAPTIME_WEBHOOK_SECRET"),
+        **places,
+    )
+    row = connections.connect(_database(database_url), project, kind, wishes)
+    click.echo(f"Connected {project} to {row.repository} at {row.api_url}. Polling finds its pull requests.")
+    click.echo("To hear of them at once, add a webhook:")
+    click.echo(f"  URL:    {row.dashboard or 'https://THIS-SERVER'}/api/v1/projects/{project}/webhook")
+    click.echo(
+        f"  Secret: {'that in LAPTIME_WEBHOOK_SECRET' if wishes.webhook_secret else row.webhook_secret}"
+    )
+    click.echo(f"  Events: {_EVENTS[kind]}")
+
+
+@command.command()
+@click.argument("project")
+@database_option
+def disconnect(project: str, database_url: str | None) -> None:
+    """Forget PROJECT's forge, its secrets, and what has yet to be sent."""
+    with _database(database_url).write() as session:
+        owner = projects.locked(session, existing(session, project).id)
+        if deliveries.forge(session, owner.id) is None:
+            raise InputError(f"the project {project!r} is connected to no forge")
+        deliveries.disconnect(session, owner.id)
+    click.echo(f"Disconnected {project}.")
+
+
+@command.command()
+@click.argument("project")
+@database_option
+def retry(project: str, database_url: str | None) -> None:
+    """Try PROJECT's failed deliveries again."""
+    with _database(database_url).write() as session:
+        count = connections.retry(session, projects.locked(session, existing(session, project).id).id)
+    click.echo(f"Trying {wording.counted(count, 'message')} again.")

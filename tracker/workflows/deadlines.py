@@ -1,0 +1,75 @@
+"""Ends the reviews that would otherwise wait for ever."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlalchemy.orm import Session
+
+from tracker.schema.bot import Bot
+from tracker.schema.reviews import Stage
+from tracker.store import jobs, projects
+from tracker.store import reviews as stored
+from tracker.store.columns import now
+from tracker.store.database import Database
+from tracker.store.models import AgentRow
+from tracker.store.models.forges import PartRow, ReviewRow
+from tracker.workflows import reporting, reviews, standing
+
+PUSH_AWAITED = timedelta(days=7)
+
+
+def enforce(database: Database) -> None:
+    with database.read() as session:
+        waiting = stored.projects_waiting(session)
+    for project_id in waiting:
+        with database.write() as session:
+            bot = standing.bot(projects.locked(session, project_id))
+            agents = projects.agents(session, project_id)
+            for row in stored.waiting(session, project_id):
+                if _changed(session, row, bot, agents):
+                    reporting.report(session, row)
+
+
+def _changed(session: Session, row: ReviewRow, bot: Bot, agents: Sequence[AgentRow]) -> bool:
+    age = now() - row.created_at
+    if row.stage is Stage.UNAPPROVED and age.total_seconds() > bot.timeout:
+        reviews.hold(
+            row, Stage.FAILED, f"it comes from a fork; to approve it, comment /laptime run {row.head}"
+        )
+        return True
+    if row.stage is Stage.UNPUSHED and age > PUSH_AWAITED:
+        reviews.hold(row, Stage.SKIPPED, "it was never pushed.")
+        return True
+    if row.stage is not Stage.STARTED:
+        return False
+    pending = [
+        part for parts in standing.in_effect(row).values() for part in parts if standing.is_pending(part)
+    ]
+    # A force push deletes the branch's waiting jobs without a word.
+    changed = not pending
+    for part in pending:
+        if standing.is_passed_over(part) and (
+            later := stored.landed_job(session, part.job.testbed_id, part.job.head)
+        ):
+            part.job, changed = later, True
+        elif problem := _problem(part, bot, agents):
+            reviews.give_up([part], problem)
+            changed = True
+    return changed
+
+
+def _problem(part: PartRow, bot: Bot, agents: Sequence[AgentRow]) -> str:
+    job = part.job
+    if standing.is_passed_over(part):
+        return "had its job cancelled."
+    since = max(part.created_at, job.changed_at)
+    able = [
+        each
+        for each in agents
+        if each.testbed_id == job.testbed_id and (each.pull_requests or job.kind != jobs.PULL)
+    ]
+    if (now() - max([since, *(each.seen_at for each in able)])).total_seconds() > bot.offline_after:
+        return f"is offline: no agent was heard from for {bot.offline_after:,g} s."
+    if (now() - since).total_seconds() > bot.timeout:
+        return f"timed out: its job was {job.state} for {bot.timeout:,g} s."
+    return ""

@@ -1,0 +1,131 @@
+"""Works through deliveries: acts on what came from a forge, and sends the outbox.
+
+A server holds a delivery while it works on it, and the hold runs out if it is killed. Whoever takes over asks the
+forge what is there before posting. A chat can't be asked, so a message that may have arrived is not sent again.
+"""
+
+import logging
+import secrets
+from datetime import timedelta
+from pathlib import Path
+
+from tracker.errors import InputError
+from tracker.forges import chat, comment
+from tracker.forges.forge import Forge, Status
+from tracker.forges.http import RateLimited, Refused, Unavailable, Unreached
+from tracker.forges.webhooks import Commented, Enqueued
+from tracker.store import deliveries, projects
+from tracker.store.columns import now
+from tracker.store.database import Database
+from tracker.store.models import ProjectRow
+from tracker.store.models.forges import DeliveryRow, ForgeRow, Progress
+from tracker.workflows import connections, merged, mirrors, obeying, pulls
+
+log = logging.getLogger("laptime")
+# Far longer than a request may take, so that none is under way when another server takes over.
+HOLD = timedelta(minutes=2)
+# Waits double from the first to the longest, so the tries span about a day.
+MAX_TRIES, FIRST_WAIT, LONGEST_WAIT = 32, 5, 3600
+# After this many, a pull request that git can't fetch is reported as one that could not be measured.
+GIT_TRIES = 4
+UNSURE = "it may have been posted, so it is not sent again unless you retry it"
+
+
+def work(database: Database, cache: Path, project_id: int, outgoing: bool) -> None:
+    """Until nothing more is due."""
+    while True:
+        with database.write() as session:
+            if (row := deliveries.next_due(session, project_id, outgoing)) is None:
+                return
+            forge, project = session.get_one(ForgeRow, project_id), session.get_one(ProjectRow, project_id)
+            interrupted = row.holder is not None
+            row.holder, row.held_until = secrets.token_hex(8), now() + HOLD
+        failure = None
+        try:
+            if outgoing:
+                _send(database, project, forge, row, interrupted)
+            else:
+                _act(database, cache, project, forge, row)
+        except InputError as error:
+            failure = error
+        except Exception as error:
+            log.exception("The delivery %s failed", row.key)
+            failure = InputError(f"it stopped with {type(error).__name__}; the server's log has the details")
+        _finish(database, row, failure)
+
+
+def _act(database: Database, cache: Path, project: ProjectRow, forge: ForgeRow, row: DeliveryRow) -> None:
+    client, patient = connections.client(forge), row.tries + 1 < GIT_TRIES
+    match row.kind:
+        case "push":
+            mirrors.poll(database, cache, project)
+        case "pull" | "polled":
+            pull = client.pull(row.payload["number"])
+            sides = pulls.look(database, cache, project, pull, patient)
+            with database.write() as session:
+                pulls.sync(session, project.id, pull, sides)
+            if row.kind == "polled" and pull.state == "open":
+                connections.read_commands(database, project, forge, pull.number)
+        case "command":
+            obeying.obey(database, cache, project, client, Commented(**row.payload))
+        case "queue":
+            pulls.enqueued(database, cache, project, Enqueued(**row.payload), patient)
+        case "alert":
+            merged.announce(database, project, client, row.payload["alert"])
+
+
+def _send(
+    database: Database, project: ProjectRow, forge: ForgeRow, row: DeliveryRow, interrupted: bool
+) -> None:
+    if row.kind == "status":
+        connections.client(forge).set_status(Status(**row.payload))
+    elif row.kind != "chat":
+        _comment(database, connections.client(forge), comment.marker(project.name, *row.key.split()), row)
+    elif interrupted:
+        raise Refused(f"the server stopped while sending it; {UNSURE}")
+    elif forge.chat_url:
+        try:
+            chat.post(forge.chat_url, row.payload["text"])
+        except Unavailable as error:
+            raise (error if isinstance(error, Unreached) else Refused(f"{error}; {UNSURE}")) from None
+
+
+def _comment(database: Database, forge: Forge, marker: str, row: DeliveryRow) -> None:
+    number, body = row.payload["number"], marker + row.payload["text"]
+    if row.remote_id:
+        try:
+            return forge.edit(number, int(row.remote_id), body)
+        except Refused as refusal:
+            if refusal.status != 404:  # Else someone has deleted it.
+                raise
+    found = forge.find(number, marker)
+    # A search of many pages may have outlasted the hold.
+    with database.write() as session:
+        if (held := deliveries.held(session, row)) is None:
+            return None
+        held.held_until = now() + HOLD
+    if found and found.body != body:
+        forge.edit(number, found.id, body)
+    row.remote_id = str(found.id if found else forge.post(number, body))
+    return None
+
+
+def _finish(database: Database, tried: DeliveryRow, failure: InputError | None) -> None:
+    with database.write() as session:
+        projects.locked(session, tried.project_id)
+        if (row := deliveries.held(session, tried)) is None:
+            return
+        row.holder, row.held_until, row.changed_at = None, now(), now()
+        row.remote_id, row.error = tried.remote_id, str(failure or "")
+        if isinstance(failure, RateLimited):
+            row.due_at = now() + timedelta(seconds=failure.seconds)
+            if row.kind != "chat":
+                connections.pause(session.get_one(ForgeRow, row.project_id), failure)
+        elif isinstance(failure, Unavailable) or (failure and row.payload == tried.payload):
+            # Even newer content waits, since a request that got no reply may still take effect.
+            row.due_at = now() + timedelta(seconds=min(FIRST_WAIT * 2**row.tries, LONGEST_WAIT))
+            row.tries += 1
+            if isinstance(failure, Refused) or row.tries >= MAX_TRIES:
+                row.state = Progress.FAILED
+        elif row.payload == tried.payload:
+            row.state = Progress.DONE

@@ -1,0 +1,124 @@
+"""What `laptime ci` and the git hook ask of a server."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from sqlalchemy.orm import Session
+
+from tracker import git
+from tracker.errors import InputError
+from tracker.forges import bases
+from tracker.forges.bases import Sides
+from tracker.forges.forge import Pull
+from tracker.schema.reviews import ReviewRequest, Stage
+from tracker.store import deliveries, projects
+from tracker.store import reviews as stored
+from tracker.store.columns import now
+from tracker.store.database import Database
+from tracker.store.models import ProjectRow
+from tracker.store.models.forges import Occasion, ReviewRow
+from tracker.workflows import connections, mirrors, pulls, reporting, reviews
+from tracker.workflows.errors import Conflict
+from tracker.workflows.revisions import mirror_of
+
+
+def request(database: Database, cache: Path, project: ProjectRow, asked: ReviewRequest) -> int:
+    """Return the review's id. Asking again returns the same one, and retries only what failed."""
+    if asked.pull and not asked.merge_queue:
+        return _pull(database, cache, project, asked, asked.pull)
+    sides = _sides(database, cache, project, asked)
+    occasion = Occasion.MERGE_QUEUE if asked.merge_queue else Occasion.COMMIT
+    with database.write() as session:
+        projects.locked(session, project.id)
+        row = stored.latest(session, project.id, occasion, asked.head, sides.base if sides else None)
+        pull = stored.pull(session, project.id, asked.pull or 0)
+        row = row or reviews.add(session, project.id, occasion, asked.head, sides, pull)
+        _start(session, row, sides, asked.only)
+        return row.id
+
+
+def _sides(database: Database, cache: Path, project: ProjectRow, asked: ReviewRequest) -> Sides | None:
+    """None for a commit that has yet to be pushed."""
+    with mirrors.fresh(database, cache, project) as (mirror, config):
+        try:
+            head = mirrors.fetched(mirror, project, asked.head)
+        except git.GitError:
+            if asked.unpushed:
+                return None
+            raise
+        if asked.base:
+            base: str | None = mirrors.fetched(mirror, project, asked.base).sha
+        else:
+            with suppress(git.GitError):
+                mirrors.fetched(mirror, project, asked.before or asked.head)
+            base = bases.pushed_onto(
+                mirror, head, asked.before, asked.target and mirrors.tip(mirror, asked.target)
+            )
+        landed = git.is_ancestor(mirror, head.sha, mirrors.tip(mirror, project.branch or ""))
+        return bases.sides(mirror, config, head, base, proposed=not landed)
+
+
+def _start(session: Session, row: ReviewRow, sides: Sides | None, globs: list[str]) -> None:
+    if sides is None:
+        reviews.hold(row, Stage.UNPUSHED, "it is measured once it has been pushed.")
+    elif sides.skip and row.stage is not Stage.STARTED:
+        reviews.hold(row, Stage.SKIPPED, sides.skip)
+    else:
+        reviews.start(session, row, sides.head, globs)
+    reporting.report(session, row)
+
+
+def _pull(database: Database, cache: Path, project: ProjectRow, asked: ReviewRequest, number: int) -> int:
+    """Where the server has a forge, it believes only the forge about the pull request."""
+    with database.read() as session:
+        forge = deliveries.forge(session, project.id)
+    if forge:
+        pull = connections.client(forge).pull(number)
+        if pull.head != asked.head or pull.state != "open":
+            raise Conflict(
+                f"pull request {number} is {pull.state}, with the head {pull.head}, not {asked.head}"
+            )
+    elif asked.fork:
+        raise InputError("a fork's code needs approval, and that needs `laptime forge connect` on the server")
+    else:
+        pull = Pull(
+            number=number, title=asked.title, head=asked.head, target=asked.target or "", updated_at=now()
+        )
+    sides = mirrors.proposed(database, cache, project, asked.head, None if forge else asked.base, pull.target)
+    with database.write() as session:
+        projects.locked(session, project.id)
+        known = stored.pull(session, project.id, number)
+        # Without a forge to ask, only the order of arrival says which head is the newest.
+        if known and not forge and (old := _superseded(session, known.id, asked.head)):
+            return old.id
+        row = pulls.sync(session, project.id, pull, sides, asked.only)
+        if row is None:
+            raise Conflict(f"pull request {number} changed just now; ask again")
+        return row.id
+
+
+def _superseded(session: Session, pull_id: int, head: str) -> ReviewRow | None:
+    """A job that is run again for an earlier head gets that head's review, and leaves the newest alone."""
+    found = [each for each in stored.of_pull(session, pull_id, 100) if each.occasion is Occasion.PULL]
+    if not found or found[0].head == head:
+        return None
+    return next((each for each in found if each.head == head), None)
+
+
+def catch_up(database: Database, cache: Path, project: ProjectRow) -> None:
+    """Start the reviews whose commits the last poll has brought."""
+    with database.read() as session:
+        unpushed = stored.unpushed(session, project.id)
+        if not unpushed:
+            return
+        config = reviews.config_of(session.get_one(ProjectRow, project.id))
+    mirror = mirror_of(cache, project)
+    for waiting in unpushed:
+        with suppress(git.GitError):
+            head = git.commit(mirror, waiting.head)
+            sides = bases.sides(mirror, config, head, next(iter(head.parents), None), proposed=False)
+            with database.write() as session:
+                projects.locked(session, project.id)
+                row = session.get_one(ReviewRow, waiting.id)
+                row.base = sides.base
+                _start(session, row, sides, [])

@@ -1,0 +1,102 @@
+"""How a review stands, put together from its jobs and their comparisons."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy.orm import Session
+
+from tracker.schema.bot import Bot
+from tracker.schema.comparisons import Comparison
+from tracker.schema.reviews import Acceptance, Part, Review, Stage
+from tracker.store import comparisons, deliveries, jobs
+from tracker.store.models import ComparisonRow, JobState, ProjectRow
+from tracker.store.models.forges import Occasion, PartRow, ReviewRow
+
+
+def bot(project: ProjectRow) -> Bot:
+    return Bot.model_validate((project.config or {}).get("bot", {}))
+
+
+def in_effect(row: ReviewRow) -> dict[str, list[PartRow]]:
+    """Each testbed's jobs, oldest first, without those that a later one does again."""
+    found: dict[str, list[PartRow]] = {}
+    for part in row.parts:
+        cases, earlier = set(part.job.cases), found.get(part.job.testbed.name, [])
+        kept = [each for each in earlier if cases and not (each.job.cases and cases >= set(each.job.cases))]
+        found[part.job.testbed.name] = [*kept, part]
+    return dict(sorted(found.items()))
+
+
+def is_passed_over(part: PartRow) -> bool:
+    """The branch's own job was merged into a backlog, and the review has yet to follow it there."""
+    return part.job.state is JobState.CANCELLED and part.job.kind == jobs.LANDED
+
+
+def is_pending(part: PartRow) -> bool:
+    return not part.problem and (
+        part.job.state in (JobState.QUEUED, JobState.RUNNING) or is_passed_over(part)
+    )
+
+
+def view(session: Session, row: ReviewRow) -> Review:
+    settings = bot(session.get_one(ProjectRow, row.project_id))
+    compared = comparisons.of_jobs(session, [part.job for part in row.parts])
+    review = Review(
+        id=row.id,
+        head=row.head,
+        base=row.base,
+        pull=row.pull.number if row.pull else None,
+        stage=row.stage,
+        reason=row.reason,
+        changed_workload=row.changed_workload,
+        acceptance=Acceptance(**row.pull.acceptance) if row.pull and row.pull.acceptance else None,
+        bot=settings,
+        commented=row.occasion is Occasion.PULL and deliveries.forge(session, row.project_id) is not None,
+    )
+    if row.stage is Stage.STARTED:
+        for testbed, parts in in_effect(row).items():
+            review.parts.append(_part(session, parts, compared))
+            review.parts[-1].optional = settings.is_optional(testbed)
+        if not review.parts:
+            review.stage, review.reason = Stage.CANCELLED, "a force push took the commit off the branch."
+    return review
+
+
+def _part(session: Session, parts: Sequence[PartRow], compared: Mapping[int, ComparisonRow]) -> Part:
+    found = Part(testbed=parts[0].job.testbed.name, pending=any(map(is_pending, parts)))
+    for part in parts:
+        job = part.job
+        if stored := compared.get(job.id):
+            found.comparison = _overlaid(found.comparison, _loaded(session, stored))
+            if (job.base, job.head.sha) != (part.review.base, part.review.head):
+                note = (
+                    f"The agents were behind, so they measured all of {job.base[:7]} to {job.head.sha[:7]}."
+                )
+                found.comparison.notes.insert(0, note)
+        elif part.problem:
+            found.problem = part.problem
+        elif job.state is JobState.FAILED:
+            found.problem, found.log = f"gave no result in {job.tries} tries.", job.log
+        elif not is_pending(part):
+            found.problem = "had its job cancelled."
+    return found
+
+
+def _loaded(session: Session, stored: ComparisonRow) -> Comparison:
+    outcomes = [comparisons.as_outcome(each) for each in comparisons.outcomes(session, stored)]
+    found = comparisons.header(stored)
+    found.results = [each for each in outcomes if each.gates]
+    found.informing = [each for each in outcomes if not each.gates]
+    return found
+
+
+def _overlaid(earlier: Comparison | None, later: Comparison) -> Comparison:
+    """Measuring some cases again says nothing of the others, so their results stand."""
+    if earlier:
+        again = {each.case for each in later.results}
+        later.results += [each for each in earlier.results if each.case not in again]
+        later.informing += [each for each in earlier.informing if each.case not in again]
+        later.findings += [each for each in earlier.findings if not again.issuperset(each.cases)]
+        later.explanations += [
+            each for each in earlier.explanations if again.isdisjoint(one.case for one in each.profiles)
+        ]
+    return later
