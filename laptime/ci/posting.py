@@ -1,0 +1,56 @@
+"""Writes the comment from the CI job itself. With no database, the comment remembers its own verdict."""
+
+import re
+
+import tenacity
+
+from tracker.forges import comment
+from tracker.forges.forge import Forge
+from tracker.forges.http import RateLimited, Unavailable
+from tracker.forges.ruling import Ruling
+from tracker.schema.comparisons import Verdict
+from tracker.schema.reviews import Review
+
+TRIES = 5
+# A runner is paid for by the minute.
+PATIENCE = 150
+_TOLD = re.compile(rf"<!-- ({'|'.join(Verdict)}) -->\n")
+
+
+def _pause(state: tenacity.RetryCallState) -> float:
+    error = state.outcome.exception() if state.outcome else None
+    return error.seconds if isinstance(error, RateLimited) else 2.0**state.attempt_number
+
+
+_retried = tenacity.retry(
+    retry=tenacity.retry_if_exception_type(Unavailable),
+    wait=_pause,
+    stop=tenacity.stop_after_attempt(TRIES) | tenacity.stop_before_delay(PATIENCE),
+    reraise=True,
+)
+
+
+def post(forge: Forge, number: int, name: str, review: Review, ruling: Ruling) -> str:
+    """Say what was done. Each try looks for the comment first, so a lost reply doesn't post it twice."""
+    if _retried(forge.pull)(number).head != review.head:
+        return "A newer commit has been pushed, so the comment is left to its job."
+    marker = comment.marker("ci", name)
+    earlier = _retried(forge.find)(number, marker)
+    if earlier is None and not comment.is_news(review, ruling):
+        return "There is nothing to comment on."
+    remembered = _TOLD.match(earlier.body, len(marker)) if earlier else None
+    told = Verdict(remembered[1]) if remembered else None
+    text = f"<!-- {ruling.heard_after(told)} -->\n{comment.render(review, ruling)}"
+    if earlier:
+        _retried(forge.edit)(number, earlier.id, marker + text)
+    else:
+        _once(forge, number, marker, text)
+    if ruling.is_worse_than(told):
+        _once(forge, number, comment.marker("ci", name, review.head, ruling.verdict), comment.worse(review, ruling))
+    return f"{'Updated the' if earlier else 'Posted a'} comment."
+
+
+@_retried
+def _once(forge: Forge, number: int, marker: str, text: str) -> None:
+    if forge.find(number, marker) is None:
+        forge.post(number, marker + text)

@@ -1,0 +1,56 @@
+"""With a server: queues the job's commits for its agents, and waits for the verdict."""
+
+import time
+from pathlib import Path
+from urllib.parse import quote
+
+import click
+from pydantic import ValidationError
+
+from laptime.ci.clones import WHOLE_NAME
+from laptime.ci.jobs import Job
+from tracker import git
+from tracker.client import Client
+from tracker.errors import InputError
+from tracker.forges.ruling import is_settled, rule
+from tracker.schema.reviews import Review, ReviewRequest
+
+LONGEST_PAUSE = 10
+# Long enough for a server's restart, or its first fetch of a large repository.
+PATIENCE = 120
+
+
+class Reviewer(Client):
+    def ask(self, request: ReviewRequest) -> str:
+        """Return the review's path, under both the API and the dashboard."""
+        answer = self._request("POST", "reviews", request)
+        return f"projects/{quote(answer['project'], safe='')}/reviews/{int(answer['id'])}"
+
+    def review(self, path: str) -> Review:
+        found = Review.model_validate(self._request("GET", path))
+        found.url = f"{self.server.strip().rstrip('/')}/{path}"
+        return found
+
+
+def request(job: Job, repo: Path, only: tuple[str, ...]) -> ReviewRequest:
+    """The server has the history, so the job needs no clone unless it names a commit by other means."""
+    head, base = (
+        name if name is None or WHOLE_NAME.fullmatch(name) else git.resolve(repo, name)
+        for name in (job.head, job.base)
+    )
+    fields = {name: getattr(job, name) for name in ("before", "target", "pull", "merge_queue", "fork")}
+    title = "".join(filter(str.isprintable, job.title))[:1000]
+    try:
+        return ReviewRequest.model_validate(fields | {"head": head, "base": base, "title": title, "only": only})
+    except ValidationError as error:
+        raise InputError(f"--{error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}") from None
+
+
+def review(client: Reviewer, asked: ReviewRequest, wait: bool) -> Review:
+    path, pause, said = client.ask(asked), 0.25, ""
+    client.patience = PATIENCE
+    while not is_settled(found := client.review(path)) and wait:
+        if (summary := f"{rule(found).description} {found.url}") != said:
+            click.echo(said := summary, err=True)
+        time.sleep(pause := min(pause * 1.5, LONGEST_PAUSE))
+    return found

@@ -1,0 +1,128 @@
+"""`laptime ci`."""
+
+import contextlib
+import json
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from laptime import explained, local, terminal
+from laptime.ci import jobs, posting, served, spot
+from laptime.ci.clones import WHOLE_NAME
+from tracker.errors import InputError
+from tracker.forges import comment, connecting, markdown
+from tracker.forges.ruling import Ruling, is_settled, outcomes, rule
+from tracker.schema.reviews import Review, Stage
+
+_SERVER_TAKES = ("repo", "only", "cache_gb", "testbed", "pass_env", "sandbox")
+
+
+@click.command()
+@click.option("--base", metavar="COMMIT", help="[default: from the CI job, or the head's parent]")
+@click.option("--head", metavar="COMMIT", help="[default: from the CI job, or HEAD]")
+@click.option("--target", metavar="BRANCH", help="Take the merge base with this branch as the base.")
+@click.option("--pull", type=click.IntRange(1, 2**31 - 1), metavar="NUMBER", help="The pull request.")
+@click.option("--title", help="Its title, for a server that has no forge to ask.")
+@click.option("--server", envvar="LAPTIME_SERVER", show_envvar=True, metavar="URL", help="Use its agents.")
+@click.option("--token", envvar="LAPTIME_TOKEN", show_envvar=True, help="One with the scope write.")
+@click.option("--no-wait", is_flag=True, help="Only queue it on the server.")
+@click.option("--no-comment", is_flag=True, help="Leave the pull request alone.")
+@click.option("--strict", is_flag=True, help="Fail if something is inconclusive, too.")
+@click.option("--summary", type=click.Path(dir_okay=False, path_type=Path), help="Append the comment to this file.")
+@local.measuring_options
+def command(server: str | None, token: str | None, no_wait: bool, strict: bool, as_json: bool, **given: Any) -> None:
+    """Compare a CI job's commits, write its summary and the pull request's comment, and set the exit status.
+
+    On GitHub Actions and GitLab CI it needs no flags. Exit status: 1 if something is slower or wrong, 3 if
+    something could not be measured, 2 for bad usage, else 0. `block` in laptime.toml changes which of them fail.
+    """
+    if no_wait and not server:
+        raise InputError("--no-wait needs a server")
+    job = _job(given)
+    options = local.Options(**given)
+    name = options.testbed or "default"
+    if job.skip or (server and job.fork and not token):
+        return _pass_over(job, job.skip or "a fork's job gets no token for the server.", as_json)
+    try:
+        review = _from_server(job, options, server, token, not no_wait) if server else spot.review(job, options)
+    except InputError as error:
+        # Else the comment would go on showing an earlier commit's verdict.
+        if WHOLE_NAME.fullmatch(job.head):
+            failed = Review(head=job.head, stage=Stage.FAILED, reason=f"{error}.", url=job.url)
+            _publish(replace(job, forge=None) if server else job, name, failed, rule(failed))
+        raise
+    review.url = review.url or job.url
+    if strict:
+        review.bot = review.bot.model_copy(update={"block": [*review.bot.block, "inconclusive"]})
+    ruling = rule(review)
+    _show(review, ruling, as_json)
+    _publish(job if is_settled(review) and not review.commented else replace(job, forge=None), name, review, ruling)
+    sys.exit(0 if no_wait else ruling.exit_status)
+
+
+def _job(given: dict[str, Any]) -> jobs.Job:
+    """Flags win. A head that is named is not the event's, so nothing else of the event's holds for it."""
+    flags = {name: given.pop(name) for name in ("base", "head", "target", "pull", "title", "summary")}
+    job = jobs.read(os.environ)
+    if flags["head"] and flags["head"] != job.head:
+        job = jobs.Job(forge=job.forge, summary=job.summary, url=job.url, fork=job.fork, privileged=job.privileged)
+    if flags["target"]:
+        job = replace(job, base=None, before=None, target_then=None)
+    job = replace(job, **{name: value for name, value in flags.items() if value})
+    return replace(job, forge=None) if given.pop("no_comment") else job
+
+
+def _from_server(job: jobs.Job, options: local.Options, server: str, token: str | None, wait: bool) -> Review:
+    if not token:
+        raise InputError("a server needs a token with the scope write, in LAPTIME_TOKEN")
+    for flag, value in vars(options).items():
+        if flag not in _SERVER_TAKES and value != getattr(local.Options, flag, None):
+            raise InputError(f"--{flag} has no effect with a server, where agents and laptime.toml decide it")
+    with contextlib.closing(served.Reviewer(server, token, patience=45)) as client:
+        return served.review(client, served.request(job, options.repo, options.only), wait)
+
+
+def _pass_over(job: jobs.Job, reason: str, as_json: bool) -> None:
+    summary = f"Not measured: {reason}"
+    click.echo(json.dumps({"verdict": "skipped", "summary": summary, "results": []}) if as_json else summary)
+    _append(job.summary, markdown.prose(summary))
+
+
+def _show(review: Review, ruling: Ruling, as_json: bool) -> None:
+    if as_json:
+        results = [each.model_dump(mode="json") | {"testbed": part.testbed} for part, each in outcomes(review)]
+        said = {"verdict": ruling.verdict, "summary": ruling.summary, "results": results}
+        rest = review.model_dump(mode="json", exclude={"parts": {"__all__": {"comparison": {"results"}}}})
+        click.echo(json.dumps(said | rest, indent=2))
+        return
+    for part in review.parts:
+        if part.comparison:
+            terminal.show_comparison(part.comparison, False)
+            explained.show(part.comparison)
+    terminal.say(f"\n{ruling.summary} {review.url}".rstrip() if review.parts else ruling.summary)
+
+
+def _publish(job: jobs.Job, name: str, review: Review, ruling: Ruling) -> None:
+    """Nothing that goes wrong here may hide the verdict."""
+    _append(job.summary, comment.render(review, ruling))
+    if not (job.forge and job.pull) or job.merge_queue:
+        return
+    try:
+        said = posting.post(connecting.client(job.forge), job.pull, name, review, ruling)
+    except InputError as error:
+        hint = "A fork's token is read-only" if job.fork else "The token must be allowed to write to pull requests"
+        said = f"No comment was posted: {error}. {hint}."
+    click.echo(said, err=True)
+
+
+def _append(summary: Path | None, text: str) -> None:
+    try:
+        if summary:
+            with summary.open("a", encoding="utf-8", errors="replace") as file:
+                file.write(f"{text}\n")
+    except OSError as error:
+        click.echo(f"The summary could not be written to {summary}: {error.strerror}", err=True)

@@ -1,0 +1,115 @@
+"""`laptime hook`."""
+
+import contextlib
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from laptime.ci.served import Reviewer
+from tracker import git
+from tracker.errors import InputError
+from tracker.schema.reviews import ReviewRequest
+
+# A merge that needs no help runs only the second.
+HOOKS = ("post-commit", "post-merge")
+MARK = b"# Added by `laptime hook install`."
+_SHELL = re.compile(rb"#!.*[/ ](ba|da|k|z)?sh(\s.*)?\n?")
+_NEW = b"#!/bin/sh\n"
+
+repo_option = click.option(
+    "--repo", type=click.Path(exists=True, file_okay=False, path_type=Path), default=".", help="A folder of the clone."
+)
+
+
+def _folder(root: Path) -> Path:
+    # The last value is our own, with which git runs no hooks for Laptime.
+    *configured, _ = git.names(root, "config", "-z", "--type=path", "--get-all", "core.hooksPath")
+    return root / configured[-1] if configured else _shared(root) / "hooks"
+
+
+def _shared(root: Path) -> Path:
+    return root / git.text(root, "rev-parse", "--git-common-dir")
+
+
+def _line() -> bytes:
+    """It reads the commit before it goes to the background, where the next one could overtake it."""
+    run = shlex.join([sys.executable, "-P", "-m", "laptime", "hook", "run"])
+    return (
+        'if git config laptime.server >/dev/null; then (commit=$(git rev-parse HEAD); '
+        f'nohup {run} "$commit" </dev/null >>"$(git rev-parse --git-common-dir)/laptime.log" 2>&1 &); fi  '
+    ).encode() + MARK + b"\n"
+
+
+def _others(hook: Path) -> list[bytes]:
+    """The hook's lines without ours."""
+    lines = hook.read_bytes().splitlines(keepends=True) if hook.exists() else [_NEW]
+    return [line for line in lines if MARK not in line]
+
+
+@click.group()
+def command() -> None:
+    """Queue each commit from a git hook."""
+
+
+@command.command()
+@click.option("--server", envvar="LAPTIME_SERVER", show_envvar=True, required=True, metavar="URL")
+@click.option("--token", envvar="LAPTIME_TOKEN", show_envvar=True, required=True, help="One with the scope write.")
+@repo_option
+def install(server: str, token: str, repo: Path) -> None:
+    """Have the server's agents measure each commit of this clone against its parent.
+
+    The hook returns at once. A hook that exists gets one more line. The server and token go into .git/config.
+    """
+    Reviewer(server, token).close()
+    root, scripts = git.top_level(repo), {}
+    try:
+        for hook in (_folder(root) / name for name in HOOKS):
+            lines = _others(hook)
+            first = lines.pop(0) if lines and lines[0].startswith(b"#!") else b""
+            if (first and not _SHELL.fullmatch(first)) or any(b"\0" in line for line in lines):
+                raise InputError(
+                    f"{hook} is not a shell script, so nothing was changed. "
+                    "Have it start `laptime ci --no-wait` in the background"
+                )
+            if hook.exists() and not hook.stat().st_mode & 0o100:
+                raise InputError(f"{hook} is switched off, and would run again; remove it or make it executable")
+            # It goes first, since a hook may end with `exit` or `exec`.
+            scripts[hook] = (first and first.rstrip(b"\n") + b"\n") + _line() + b"".join(lines)
+        for hook, script in scripts.items():
+            hook.parent.mkdir(parents=True, exist_ok=True)
+            hook.touch(0o755)
+            hook.write_bytes(script)
+    except OSError as error:
+        raise InputError(f"cannot write the hook: {error}") from None
+    git.run(root, "config", "--local", "--", "laptime.server", server.strip())
+    git.run(root, "config", "--local", "--", "laptime.token", token.strip())
+    click.echo(f"Each commit is now queued on {git.without_credentials(server)}.")
+    click.echo(f"Links to the results, and any errors, go to {_shared(root) / 'laptime.log'}.")
+
+
+@command.command()
+@repo_option
+def uninstall(repo: Path) -> None:
+    """Take out what `install` put in."""
+    root = git.top_level(repo)
+    for hook in filter(Path.exists, (_folder(root) / name for name in HOOKS)):
+        if (lines := _others(hook)) == [_NEW]:
+            hook.unlink()
+        else:
+            hook.write_bytes(b"".join(lines))
+    with contextlib.suppress(git.GitError):
+        git.run(root, "config", "--local", "--remove-section", "laptime")
+    click.echo("Commits are no longer queued.")
+
+
+@command.command(hidden=True)
+@click.argument("commit")
+def run(commit: str) -> None:
+    """What the hook starts."""
+    server, token = (git.text(Path(), "config", "--default=", f"laptime.{key}") for key in ("server", "token"))
+    with contextlib.closing(Reviewer(server, token, patience=60)) as client:
+        path = client.ask(ReviewRequest(head=git.resolve(Path(), commit), unpushed=True))
+        click.echo(f"{commit[:7]} {client.server.rstrip('/')}/{path}")

@@ -1,0 +1,28 @@
+name: Laptime
+
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches: ["main"]
+
+permissions:
+  contents: read
+  pull-requests: write
+
+# A push to a pull request supersedes its job. A push to a branch never cancels another's.
+concurrency:
+  group: laptime-${{ github.event.pull_request.number || github.sha }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+jobs:
+  laptime:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      # Install what your benchmarks import here.
+      - uses: OWNER/laptime@main
+        with:
+          # With these two set, your server's agents measure. Without them, this runner does.
+          server: ${{ vars.LAPTIME_SERVER }}
+          token: ${{ secrets.LAPTIME_TOKEN }}
