@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from laptime.ci.clones import WHOLE_NAME
 from laptime.ci.jobs import Job
 from tracker import git
-from tracker.client import Client
+from tracker.client import Connection
 from tracker.errors import InputError
 from tracker.forges.ruling import is_settled, rule
 from tracker.schema.reviews import Review, ReviewRequest
@@ -20,14 +20,14 @@ LONGEST_PAUSE = 10
 PATIENCE = 120
 
 
-class Reviewer(Client):
+class Reviewer(Connection):
     def ask(self, request: ReviewRequest) -> str:
         """Return the review's path, under both the API and the dashboard."""
-        answer = self._request("POST", "reviews", request)
+        answer = self.request("POST", "reviews", request)
         return f"projects/{quote(answer['project'], safe='')}/reviews/{int(answer['id'])}"
 
     def review(self, path: str) -> Review:
-        found = Review.model_validate(self._request("GET", path))
+        found = Review.model_validate(self.request("GET", path))
         found.url = f"{self.server.strip().rstrip('/')}/{path}"
         return found
 

@@ -24,7 +24,7 @@ def review(job: Job, options: local.Options) -> Review:
     # The pull request that adds laptime.toml has no other to go by.
     first = git.read_file(root, found.trusted, CONFIG_FILE) is None
     source = found.head.sha if first else found.trusted
-    loaded = workload.from_commit(root, source, here.device, here.testbed.name, options.profile)
+    loaded = workload.from_commit(root, source, here.device, here.testbed.name, profile=options.profile)
     sides = bases.sides(root, loaded.config, found.head, found.base, job.proposed and not first)
     result = Review(
         head=found.head.sha,

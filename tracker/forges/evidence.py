@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tracker import affected, causes, units, wording
+from tracker import affected, causes, grouping, units, wording
 from tracker.forges import markdown
 from tracker.forges.markdown import code, prose
 from tracker.forges.ruling import is_accepted, outcomes
@@ -10,12 +10,14 @@ from tracker.schema.comparisons import Comparison, Outcome, Verdict
 from tracker.schema.reviews import Part, Review
 
 MAX_ROWS = 8
+MAX_BESIDE = 6
 MAX_FINDINGS = 5
 MAX_COSTS = 3
 MAX_LOGS = 3
 MAX_CASE = 200
 MAX_COMMAND = 4000
 _UNREMARKABLE = (Verdict.SAME, Verdict.SKIPPED)
+Line = tuple[Part, Outcome]
 
 
 def new_findings(review: Review) -> Iterator[str]:
@@ -26,18 +28,33 @@ def new_findings(review: Review) -> Iterator[str]:
                 yield f"- {where}{prose(finding.sentence)}"
 
 
-def _ordered(review: Review) -> list[tuple[Part, Outcome]]:
+def _ordered(review: Review) -> list[Line]:
     """Worst first, with what was accepted after what was not."""
     parts = {id(each): part for part, each in outcomes(review)}
     ordered = [(parts[id(each)], each) for each in wording.worst_first(each for _, each in outcomes(review))]
     return sorted(ordered, key=lambda pair: (pair[1].verdict.severity, is_accepted(review, *pair)))
 
 
+def _split(review: Review) -> tuple[list[Line], list[Line]]:
+    """The short table and the rest. A case with several metrics shows them together, as far as there is room."""
+    ordered = _ordered(review)
+    worst = [pair for pair in ordered if pair[1].verdict not in _UNREMARKABLE][:MAX_ROWS]
+    spare, taken, above = MAX_ROWS - len(worst) + MAX_BESIDE, {id(each) for _, each in worst}, []
+    for part, case in {(part.testbed, each.case): (part, each.case) for part, each in worst}.values():
+        assert part.comparison is not None
+        lists = (part.comparison.results, part.comparison.informing)
+        for each in grouping.together(*([one for one in found if one.case == case] for found in lists)):
+            if id(each) in taken or (spare := spare - 1) >= 0:
+                above.append((part, each))
+    taken = {id(each) for _, each in above}
+    return above, [pair for pair in ordered if id(pair[1]) not in taken]
+
+
 def shown(review: Review) -> list[str]:
     """The sections above the fold; none for a clean result."""
     remarkable = [pair for pair in _ordered(review) if pair[1].verdict not in _UNREMARKABLE]
     findings = list(new_findings(review))
-    sections = [_table(review, [_row(review, *pair) for pair in remarkable[:MAX_ROWS]])] if remarkable else []
+    sections = [_table(review, [_row(review, *pair) for pair in _split(review)[0]])] if remarkable else []
     if findings:
         more = [f"- {len(findings) - MAX_FINDINGS:,} more are new."] if len(findings) > MAX_FINDINGS else []
         sections.append("\n".join(findings[:MAX_FINDINGS] + more))
@@ -76,9 +93,7 @@ def _logs(remarkable: list[Outcome]) -> list[str]:
 
 def rest(review: Review, room: int) -> list[str]:
     """The other series, folded: as many as fit in `room` bytes."""
-    ordered = _ordered(review)
-    above = min(MAX_ROWS, sum(each.verdict not in _UNREMARKABLE for _, each in ordered))
-    others, rows = ordered[above:], []
+    others, rows = _split(review)[1], []
     room -= 400  # The fold, the headings and the last line.
     for pair in others:
         line = _row(review, *pair)

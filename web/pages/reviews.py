@@ -1,0 +1,63 @@
+"""Pull requests and other reviewed commits, each one's comment, and the deliveries that have failed."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from fastapi import APIRouter, Response
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup, escape
+
+from tracker.store import deliveries, reviews
+from tracker.workflows import standing
+from web.api.forges import PAGE, Before, Found
+from web.context import Reading
+from web.pages.frame import Framed
+
+MAX_EARLIER = 20
+_OWN_HTML = re.compile(r"(</?sub>|<details><summary>[\w ,']*</summary>|</details>)\n?")
+
+router = APIRouter(prefix="/projects/{project}/reviews")
+
+
+def _html(_renderer: object, tokens: Sequence[Token], index: int, *_: Any) -> str:
+    """Only the few tags that comments are built with."""
+    content = tokens[index].content
+    return content if _OWN_HTML.fullmatch(content) else str(escape(content))
+
+
+def _cell(_renderer: object, tokens: Sequence[Token], index: int, *_: Any) -> str:
+    """The pages' policy allows no style attribute."""
+    token = tokens[index]
+    return f'<{token.tag} class="number">' if token.attrs.get("style") == "text-align:right" else f"<{token.tag}>"
+
+
+_markdown = MarkdownIt().enable("table").disable("image")
+for _rule, _render in {"html_block": _html, "html_inline": _html, "th_open": _cell, "td_open": _cell}.items():
+    _markdown.add_render_rule(_rule, _render)
+
+
+@router.get("")
+def list_reviews(frame: Framed, session: Reading, before: Before = None) -> Response:
+    found = reviews.current(session, frame.project.id, PAGE + 1, before)
+    return frame.render(
+        "reviews.html",
+        found=found[:PAGE],
+        older=found[PAGE - 1].id if len(found) > PAGE else None,
+        forge=deliveries.forge(session, frame.project.id),
+        troubled=deliveries.troubled(session, frame.project.id, PAGE),
+        undelivered=deliveries.count_troubled(session, frame.project.id),
+    )
+
+
+@router.get("/{id}")
+def show_review(frame: Framed, row: Found, session: Reading) -> Response:
+    others = reviews.of_pull(session, row.pull_id, MAX_EARLIER) if row.pull_id else []
+    return frame.render(
+        "review.html",
+        review=row,
+        comment=Markup(_markdown.render(row.comment)),
+        jobs=[part.job for parts in standing.in_effect(row).values() for part in parts],
+        others=[each for each in others if each is not row],
+    )
