@@ -1,0 +1,6 @@
+"""The service's fixtures, and the stand-in forge's."""
+
+from tests.standin.bot import bot, kind, outside_ci, site
+from tests.web.service import repo, service
+
+__all__ = ["bot", "kind", "outside_ci", "repo", "service", "site"]

@@ -1,0 +1,148 @@
+"""Commands in comments, the approval of forks, and what happens after a merge."""
+
+import pytest
+
+from tests.standin.bot import SECRET, SLOWER, both_forges
+from tests.web.service import outcome
+from tracker.forges import commands, comment
+from tracker.store import triage
+from tracker.store.models import AlertRow
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("/laptime run", ("run", [])),
+        ("Thanks!\r\n\r\n /Laptime  RUN `moe/*` 'decode/\\*' \r\n", ("run", ["moe/*", "decode/*"])),
+        ("/laptime", ("", [])),
+        ("> /laptime run", None),
+        ("```\n/laptime run\n```", None),
+        ("    /laptime run", None),
+        ("try /laptime run", None),
+        ("/laptimes run", None),
+        (comment.marker("engine") + "\n/laptime run", None),
+    ],
+)
+def test_what_counts_as_a_command(body, expected):
+    found = commands.parse(body)
+    assert (found and (found.name, found.globs)) == expected
+
+
+@both_forges
+def test_a_forks_code_runs_only_once_that_exact_commit_is_approved(bot, site):
+    pull = bot.open(fork=True)
+    read = pull.head
+    assert f"`/laptime run {read}`" in site.said(pull)[0]
+    for user in ("stranger", "reader"):
+        bot.command(pull, f"/laptime run {read}", user)
+    assert len(site.said(pull)) == 1
+    for vague in ("/laptime run", f"/laptime run {read[:12]}"):
+        bot.command(pull, vague)
+        assert site.said(pull)[-1].endswith(f"comment `/laptime run {read}`.")
+    site.change(pull, head=site.commit(read))
+    bot.command(pull, f"/laptime run {read}")
+    assert "the head is now" in site.said(pull)[-1]
+    assert bot.agent.lease() is None
+
+    bot.command(pull, f"/laptime run {pull.head}")
+    assert bot.measure()["head"] == pull.head
+    bot.push(pull)
+    assert (bot.state(pull.head), bot.agent.lease()) == (("pending", "Waiting"), None)
+    bot.later(6 * 3600 + 1)
+    assert bot.state(pull.head)[1] == "Could not measure"
+
+
+def test_run_opts_in_and_a_glob_leaves_the_other_results_standing(bot, site):
+    benchmarks = (f'[[benchmark]]\nname = "{name}"\npython = "b.py:f"\n' for name in ("decode", "prefill"))
+    bot.configure("".join(benchmarks) + '[bot]\nrun = "command"')
+    pull = bot.open()
+    asked = site.say(pull, "maintainer", "/laptime run")
+    bot.tell(comment=asked)
+    assert bot.measure(SLOWER, outcome(case="prefill"))["cases"] is None
+    bot.deliver(*site.webhook(SECRET, comment=asked))
+    bot.poll()
+    assert bot.agent.lease() is None
+
+    bot.command(pull, "/laptime run pre*")
+    assert bot.measure(outcome(case="prefill"))["cases"] == ["prefill"]
+    assert bot.state(pull.head) == ("failure", "Regression")
+    bot.command(pull, "/laptime run decode")
+    bot.measure()
+    assert site.status(pull.head)["description"].endswith("ruled out in 2 series.")
+    for mistake, reply in (("run nothing*", "no case matches"), ("rnu", "The commands are"), ("accept", "Say why")):
+        bot.command(pull, f"/laptime {mistake}")
+        assert reply in site.said(pull)[-1]
+
+
+def test_an_acceptance_holds_only_for_what_was_measured(bot, site):
+    pull = bot.open()
+    bot.command(pull, "/laptime accept In advance")
+    assert "nothing to accept" in site.said(pull)[0]
+    bot.measure(SLOWER)
+    bot.command(pull, "/laptime accept It fixes a wrong result")
+    assert bot.state(pull.head) == ("success", "Accepted")
+    assert "accepted by `maintainer`: It fixes a wrong result" in site.said(pull)[1]
+    states = []
+    for results in ([outcome("slower", 3.2)], [outcome("slower", 4)], [SLOWER, outcome("slower", 1.2, "prefill")]):
+        bot.push(pull)
+        bot.measure(*results)
+        states.append(bot.state(pull.head)[0])
+    assert states == ["success", "failure", "failure"]
+
+
+def merge(bot, pull, *results):
+    bot.site.squash(pull)
+    bot.tell(ref="refs/heads/main")
+    bot.tell(pull)
+    bot.measure(*results)
+    with bot.service.database.read() as session:
+        record = triage.of_alert(session, session.get_one(AlertRow, bot.service.alerts()[-1]["id"]))
+        return [(each.action, each.user, each.note) for each in record]
+
+
+def test_an_acceptance_carries_over_to_the_alert_until_more_turns_up(bot, site):
+    pull = bot.open()
+    bot.measure(SLOWER)
+    bot.command(pull, "/laptime accept It fixes a wrong result")
+    assert merge(bot, pull, SLOWER) == [("expected", "maintainer", "It fixes a wrong result")]
+    assert (len(site.said(pull)), site.chat) == (1, [])
+    bot.measure(outcome("slower", 9), agent=bot.service.agent("gpu"))
+    assert (len(site.said(pull)), len(site.chat)) == (2, 1)
+
+
+@both_forges
+def test_a_regression_after_the_merge_is_told_once(bot, site):
+    pull = bot.open(title="Ping <!channel> @all https://spam.invalid")
+    bot.measure()
+    assert merge(bot, pull, SLOWER) == []
+    bot.measure(outcome("slower", 9), agent=bot.service.agent("gpu"))
+    (_, note), (message,) = site.said(pull), site.chat
+    assert "**Regression after the merge:** decode is 3.1x slower" in note
+    assert pull.merged_as[0][:10] in note
+    assert message.startswith("Regression in engine: decode is 3.1x slower")
+    assert message.endswith("/projects/engine/alerts/1")
+    assert not any(each in message for each in ("<!channel>", "@all", "://spam", "spam.invalid"))
+
+
+def test_bisect_searches_the_pull_requests_own_commits(bot, site):
+    line = ["main"]
+    for _ in range(4):
+        line.append(site.commit(line[-1]))
+    pull = bot.open(line[-1], fork=True)
+    bot.command(pull, f"/laptime run {pull.head}")
+    bot.measure(SLOWER)
+    bot.command(pull, "/laptime bisect")
+    assert "every one of its commits" in site.said(pull)[-1]
+    assert bot.agent.lease() is None
+    bot.command(pull, f"/laptime bisect {pull.head}")
+    while lease := bot.agent.lease():
+        assert (lease["kind"], lease["cases"]) == ("pull", ["decode"])
+        base, head = (3.1 if lease[side] in line[2:] else 1 for side in ("base", "head"))
+        found = outcome("slower" if head > base else "same", head / base, level=8 * base)
+        samples = {"base_samples": [8 * base + n / 100 for n in range(8)]}
+        samples["head_samples"] = [8 * head + n * 3 % 8 / 100 for n in range(8)]
+        bot.agent.answer(lease, found | samples).raise_for_status()
+    bot.work()
+    assert "**Bisection:**" in site.said(pull)[-1]
+    assert line[2][:7] in site.said(pull)[-1]
+    assert bot.service.alerts() == []

@@ -1,0 +1,123 @@
+"""The comment's text: its order, its size, and that other people's words stay words."""
+
+import random
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+from tests.standin.bot import SLOWER
+from tests.web.service import outcome
+from tracker.forges import comment, markdown
+from tracker.forges.ruling import rule
+from tracker.schema.comparisons import Comparison
+from tracker.schema.reviews import Acceptance, Part, Review
+
+BASE, HEAD = "a" * 40, "b" * 40
+HOSTILE = "@team #12 !7 ~bug GH-3 www.x.io a@b.io [a](http://x.io) <img src=x> | a \\| `b`` </details> *b* :+1: $x$"
+PARSER = MarkdownIt().enable(["table", "strikethrough"])
+
+
+def review(*results, testbed="cpu", **more):
+    sides = {"base": {"commit": BASE}, "head": {"commit": HEAD}, "testbed": {"name": testbed}, "seconds": 1}
+    found = Comparison(**sides, results=[each | {"base": BASE} for each in results], **more)
+    parts = [Part(testbed=testbed, comparison=found)]
+    return Review(head=HEAD, base=BASE, parts=parts, url="https://laptime.invalid/1")
+
+
+def render(found):
+    return comment.render(found, rule(found))
+
+
+def finding(sentence, new=True):
+    rest = {"kind": "cliff", "key": sentence, "cases": [], "axis": "", "unit": "", "curves": []}
+    return rest | {"sentence": sentence, "new": new}
+
+
+def explained(name):
+    cost = {"name": name, "kind": "operator", "change": "grew", "before": 1, "after": 17, "share": 94}
+    profile = {"benchmark": "decode", "costs": [cost | {"calls_before": 1, "calls_after": 4, "line": name}]}
+    return [{"base": BASE, "profiles": [profile]}]
+
+
+def test_the_verdict_comes_first_and_the_rest_is_folded():
+    results = outcome(case="load"), outcome("faster", 0.5, "sample"), outcome("slower", 1.2, "prefill"), SLOWER
+    findings = [finding("An old cliff", new=False), finding("A new cliff")]
+    text = render(review(*results, findings=findings, explanations=explained("aten::sort")))
+    assert text.startswith("❌ **Regression:** decode is 3.1x slower (3.0x to 3.2x): 8.00 ms → 24.8 ms.")
+    order = [
+        "| `decode` | 8.00 ms | 24.8 ms | **3.1x slower** (3.0x to 3.2x) |",
+        *("| `prefill`", "| `sample`", "A new cliff", "94% of the added time", "| `aten::sort`"),
+        *(f"laptime compare {BASE[:12]} {HEAD[:12]} --only decode", "<details>", "| `load`", "laptime.invalid/1"),
+    ]
+    assert sorted(order, key=text.index) == order
+    assert "An old cliff" not in text
+
+
+def test_a_clean_result_is_one_line():
+    assert render(review(outcome(), outcome(case="prefill"))) == (
+        "✅ **No regression:** a difference of 5% is ruled out in 2 series. "
+        "<sub>Laptime · bbbbbbbbbb against aaaaaaaaaa on `cpu` · [details](<https://laptime.invalid/1>)</sub>"
+    )
+
+
+@pytest.mark.parametrize("verdict", ["slower", "failed"])
+def test_five_thousand_cases_fit(verdict):
+    name = "測" * 190
+    results = (outcome(verdict, 1.5 + number / 1000, f"{number}{name}") for number in range(5000))
+    found = review(*results, findings=[finding(f"{number} {name * 5}") for number in range(1000)])
+    text = render(found)
+    assert 50_000 < len(text.encode()) < 65_000
+    shown, left = text.count(f"{name}` |"), re.search(r"([\d,]+) more don't fit", text)[1]
+    assert shown + int(left.replace(",", "")) == 5000
+    assert text.endswith("</sub>")
+    assert len(rule(found).description) == 140
+
+
+def outside_code(text):
+    """All that a forge would search for mentions and links, and the tags and links that it would make."""
+    blocks = PARSER.parse(text)
+    tokens = [*blocks, *(child for block in blocks for child in block.children or ())]
+    words = " ".join(each.content for each in tokens if each.type == "text")
+    markup = [each.content.strip() or each.attrs["href"] for each in tokens if re.match("html|link_o|image", each.type)]
+    return words, markup
+
+
+def test_other_peoples_words_stay_words():
+    trouble = {"side": "head", "reason": HOSTILE, "log": f"```\n/merge\n````\r/close\n{HOSTILE}"}
+    results = outcome("wrong", case=HOSTILE, trouble=trouble), outcome("slower", 2, unit="@a|b", metric=HOSTILE)
+    found = review(*results, testbed=HOSTILE, findings=[finding(HOSTILE)], explanations=explained(HOSTILE))
+    found.parts.append(Part(testbed=f"{HOSTILE}2", problem="gave no result.", log=trouble["log"]))
+    found.changed_workload = [f"a\n\n{HOSTILE}"]
+    limits = {Acceptance.key(HOSTILE, found.parts[0].comparison.results[1]): 3}
+    found.acceptance = Acceptance(user=HOSTILE, reason=HOSTILE, limits=limits)
+    text = render(found)
+    words, markup = outside_code(text)
+    assert not re.search(r"[@#!~$<*|]|GH-|\.io|:\+1", words)
+    assert set(markup) == {
+        *("<details><summary>Logs</summary>", "<details><summary>The agent's log</summary>", "</details>"),
+        *("<sub>", "</sub>", found.url),
+    }
+    assert not re.search(r"^/", text, re.MULTILINE)
+    assert re.findall(r"<strong>(wrong|2.0x worse)</strong>[^\n]*</td>\n</tr>", PARSER.render(text)) == ["wrong", "2.0x worse"]
+
+
+def test_any_text_survives_a_table_unchanged():
+    rng = random.Random(0)
+    for _ in range(1000):
+        text = "".join(rng.choices(["a", "1", " ", " ", "``", *"`|\\*_[]()<>!@#&;:.,-~/'"], k=rng.randint(1, 12)))
+        tokens = PARSER.parse(markdown.table(["a", "b"], [markdown.row([markdown.prose(text), "end"])]))
+        cell, end = [each for each in tokens if each.type == "inline"][2:]
+        assert {each.type for each in cell.children} <= {"text", "code_inline"}, text
+        shown = "".join(each.content for each in cell.children)
+        assert (shown.replace(" ", ""), end.content) == (text.replace(" ", ""), "end")
+
+
+def test_the_dashboard_shows_the_comment(bot):
+    bot.open(title=HOSTILE)
+    bot.measure(outcome("slower", 3.1, HOSTILE), outcome())
+    page = bot.service.page("/reviews/1")
+    assert "<strong>3.1x slower</strong>" in page
+    assert "<details><summary>1 more series</summary>" in page
+    assert "style=" not in page
+    assert "<img src=x>" not in page + bot.service.page("/reviews")
