@@ -66,7 +66,17 @@ def _reaches_no_edge(root: Path, base: str, tips: list[str]) -> bool:
 
 def _fetch(root: Path, source: str, depth: int | None) -> str:
     deeper = [f"--depth={depth}"] if depth else []
-    git.run(root, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *deeper, "--end-of-options", "origin", source)
+    git.run(
+        root,
+        "fetch",
+        "--quiet",
+        "--no-tags",
+        "--no-recurse-submodules",
+        *deeper,
+        "--end-of-options",
+        "origin",
+        source,
+    )
     return git.resolve(root, "FETCH_HEAD")
 
 

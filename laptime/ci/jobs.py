@@ -56,7 +56,9 @@ def _unless_zero(text: str | None) -> str | None:
     return _commit(text) if text and text.strip("0") else None
 
 
-def _connection(kind: Kind, api_url: str | None, repository: str | None, token: str | None) -> Connection | None:
+def _connection(
+    kind: Kind, api_url: str | None, repository: str | None, token: str | None
+) -> Connection | None:
     return Connection(kind, api_url, repository, token.strip()) if api_url and repository and token else None
 
 
@@ -130,5 +132,7 @@ def _gitlab(variables: Variables) -> Job:
         pull=int(number),
         title=variables.get("CI_MERGE_REQUEST_TITLE", ""),
         fork=fork,
-        forge=_connection("gitlab", variables.get("CI_API_V4_URL"), project, variables.get("LAPTIME_FORGE_TOKEN")),
+        forge=_connection(
+            "gitlab", variables.get("CI_API_V4_URL"), project, variables.get("LAPTIME_FORGE_TOKEN")
+        ),
     )

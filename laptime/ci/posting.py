@@ -46,7 +46,12 @@ def post(forge: Forge, number: int, name: str, review: Review, ruling: Ruling) -
     else:
         _once(forge, number, marker, text)
     if ruling.is_worse_than(told):
-        _once(forge, number, comment.marker("ci", name, review.head, ruling.verdict), comment.worse(review, ruling))
+        _once(
+            forge,
+            number,
+            comment.marker("ci", name, review.head, ruling.verdict),
+            comment.worse(review, ruling),
+        )
     return f"{'Updated the' if earlier else 'Posted a'} comment."
 
 

@@ -41,7 +41,9 @@ def request(job: Job, repo: Path, only: tuple[str, ...]) -> ReviewRequest:
     fields = {name: getattr(job, name) for name in ("before", "target", "pull", "merge_queue", "fork")}
     title = "".join(filter(str.isprintable, job.title))[:1000]
     try:
-        return ReviewRequest.model_validate(fields | {"head": head, "base": base, "title": title, "only": only})
+        return ReviewRequest.model_validate(
+            fields | {"head": head, "base": base, "title": title, "only": only}
+        )
     except ValidationError as error:
         raise InputError(f"--{error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}") from None
 

@@ -32,9 +32,13 @@ _SERVER_TAKES = ("repo", "only", "cache_gb", "testbed", "pass_env", "sandbox")
 @click.option("--no-wait", is_flag=True, help="Only queue it on the server.")
 @click.option("--no-comment", is_flag=True, help="Leave the pull request alone.")
 @click.option("--strict", is_flag=True, help="Fail if something is inconclusive, too.")
-@click.option("--summary", type=click.Path(dir_okay=False, path_type=Path), help="Append the comment to this file.")
+@click.option(
+    "--summary", type=click.Path(dir_okay=False, path_type=Path), help="Append the comment to this file."
+)
 @local.measuring_options
-def command(server: str | None, token: str | None, no_wait: bool, strict: bool, as_json: bool, **given: Any) -> None:
+def command(
+    server: str | None, token: str | None, no_wait: bool, strict: bool, as_json: bool, **given: Any
+) -> None:
     """Compare a CI job's commits, write its summary and the pull request's comment, and set the exit status.
 
     On GitHub Actions and GitLab CI it needs no flags. Exit status: 1 if something is slower or wrong, 3 if
@@ -48,7 +52,9 @@ def command(server: str | None, token: str | None, no_wait: bool, strict: bool, 
     if job.skip or (server and job.fork and not token):
         return _pass_over(job, job.skip or "a fork's job gets no token for the server.", as_json)
     try:
-        review = _from_server(job, options, server, token, not no_wait) if server else spot.review(job, options)
+        review = (
+            _from_server(job, options, server, token, not no_wait) if server else spot.review(job, options)
+        )
     except InputError as error:
         # Else the comment would go on showing an earlier commit's verdict.
         if WHOLE_NAME.fullmatch(job.head):
@@ -60,7 +66,9 @@ def command(server: str | None, token: str | None, no_wait: bool, strict: bool, 
         review.bot = review.bot.model_copy(update={"block": [*review.bot.block, "inconclusive"]})
     ruling = rule(review)
     _show(review, ruling, as_json)
-    _publish(job if is_settled(review) and not review.commented else replace(job, forge=None), name, review, ruling)
+    _publish(
+        job if is_settled(review) and not review.commented else replace(job, forge=None), name, review, ruling
+    )
     sys.exit(0 if no_wait else ruling.exit_status)
 
 
@@ -69,7 +77,9 @@ def _job(given: dict[str, Any]) -> jobs.Job:
     flags = {name: given.pop(name) for name in ("base", "head", "target", "pull", "title", "summary")}
     job = jobs.read(os.environ)
     if flags["head"] and flags["head"] != job.head:
-        job = jobs.Job(forge=job.forge, summary=job.summary, url=job.url, fork=job.fork, privileged=job.privileged)
+        job = jobs.Job(
+            forge=job.forge, summary=job.summary, url=job.url, fork=job.fork, privileged=job.privileged
+        )
     if flags["target"]:
         job = replace(job, base=None, before=None, target_then=None)
     job = replace(job, **{name: value for name, value in flags.items() if value})
@@ -94,7 +104,9 @@ def _pass_over(job: jobs.Job, reason: str, as_json: bool) -> None:
 
 def _show(review: Review, ruling: Ruling, as_json: bool) -> None:
     if as_json:
-        results = [each.model_dump(mode="json") | {"testbed": part.testbed} for part, each in outcomes(review)]
+        results = [
+            each.model_dump(mode="json") | {"testbed": part.testbed} for part, each in outcomes(review)
+        ]
         said = {"verdict": ruling.verdict, "summary": ruling.summary, "results": results}
         rest = review.model_dump(mode="json", exclude={"parts": {"__all__": {"comparison": {"results"}}}})
         click.echo(json.dumps(said | rest, indent=2))
@@ -114,7 +126,11 @@ def _publish(job: jobs.Job, name: str, review: Review, ruling: Ruling) -> None:
     try:
         said = posting.post(connecting.client(job.forge), job.pull, name, review, ruling)
     except InputError as error:
-        hint = "A fork's token is read-only" if job.fork else "The token must be allowed to write to pull requests"
+        hint = (
+            "A fork's token is read-only"
+            if job.fork
+            else "The token must be allowed to write to pull requests"
+        )
         said = f"No comment was posted: {error}. {hint}."
     click.echo(said, err=True)
 

@@ -20,7 +20,10 @@ _SHELL = re.compile(rb"#!.*[/ ](ba|da|k|z)?sh(\s.*)?\n?")
 _NEW = b"#!/bin/sh\n"
 
 repo_option = click.option(
-    "--repo", type=click.Path(exists=True, file_okay=False, path_type=Path), default=".", help="A folder of the clone."
+    "--repo",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default=".",
+    help="A folder of the clone.",
 )
 
 
@@ -38,9 +41,13 @@ def _line() -> bytes:
     """It reads the commit before it goes to the background, where the next one could overtake it."""
     run = shlex.join([sys.executable, "-P", "-m", "laptime", "hook", "run"])
     return (
-        'if git config laptime.server >/dev/null; then (commit=$(git rev-parse HEAD); '
-        f'nohup {run} "$commit" </dev/null >>"$(git rev-parse --git-common-dir)/laptime.log" 2>&1 &); fi  '
-    ).encode() + MARK + b"\n"
+        (
+            "if git config laptime.server >/dev/null; then (commit=$(git rev-parse HEAD); "
+            f'nohup {run} "$commit" </dev/null >>"$(git rev-parse --git-common-dir)/laptime.log" 2>&1 &); fi  '
+        ).encode()
+        + MARK
+        + b"\n"
+    )
 
 
 def _others(hook: Path) -> list[bytes]:
@@ -56,7 +63,9 @@ def command() -> None:
 
 @command.command()
 @click.option("--server", envvar="LAPTIME_SERVER", show_envvar=True, required=True, metavar="URL")
-@click.option("--token", envvar="LAPTIME_TOKEN", show_envvar=True, required=True, help="One with the scope write.")
+@click.option(
+    "--token", envvar="LAPTIME_TOKEN", show_envvar=True, required=True, help="One with the scope write."
+)
 @repo_option
 def install(server: str, token: str, repo: Path) -> None:
     """Have the server's agents measure each commit of this clone against its parent.
@@ -75,7 +84,9 @@ def install(server: str, token: str, repo: Path) -> None:
                     "Have it start `laptime ci --no-wait` in the background"
                 )
             if hook.exists() and not hook.stat().st_mode & 0o100:
-                raise InputError(f"{hook} is switched off, and would run again; remove it or make it executable")
+                raise InputError(
+                    f"{hook} is switched off, and would run again; remove it or make it executable"
+                )
             # It goes first, since a hook may end with `exit` or `exec`.
             scripts[hook] = (first and first.rstrip(b"\n") + b"\n") + _line() + b"".join(lines)
         for hook, script in scripts.items():
@@ -109,7 +120,9 @@ def uninstall(repo: Path) -> None:
 @click.argument("commit")
 def run(commit: str) -> None:
     """What the hook starts."""
-    server, token = (git.text(Path(), "config", "--default=", f"laptime.{key}") for key in ("server", "token"))
+    server, token = (
+        git.text(Path(), "config", "--default=", f"laptime.{key}") for key in ("server", "token")
+    )
     with contextlib.closing(Reviewer(server, token, patience=60)) as client:
         path = client.ask(ReviewRequest(head=git.resolve(Path(), commit), unpushed=True))
         click.echo(f"{commit[:7]} {client.server.rstrip('/')}/{path}")

@@ -49,10 +49,15 @@ def _branch(root: Path) -> str:
 def _workflow(forge: str, root: Path, source: str, ref: str) -> dict[str, str]:
     site, repository = locate(source) or ("", "")
     if not all(re.fullmatch(r"[\w./:-]+", each, re.ASCII) for each in (site, repository, ref)):
-        raise InputError("--source must be the URL of a git repository, and --ref one of its branches or tags")
+        raise InputError(
+            "--source must be the URL of a git repository, and --ref one of its branches or tags"
+        )
     if forge == "gitlab":
         job = _template("gitlab.yml").replace(UNKNOWN_SOURCE, f"{site}/{repository}")
-        return {".gitlab/laptime.yml": job.replace('REF: "main"', f'REF: "{ref}"'), ".gitlab-ci.yml": _INCLUDE}
+        return {
+            ".gitlab/laptime.yml": job.replace('REF: "main"', f'REF: "{ref}"'),
+            ".gitlab-ci.yml": _INCLUDE,
+        }
     workflow = _template("github.yml").replace("OWNER/laptime@main", f"{repository}@{ref}")
     return {".github/workflows/laptime.yml": workflow.replace('["main"]', json.dumps([_branch(root)]))}
 
@@ -70,10 +75,15 @@ def _create(root: Path, name: str, content: str) -> bool:
 
 @click.command()
 @click.option(
-    "--repo", type=click.Path(exists=True, file_okay=False, path_type=Path), default=".", help="A folder of the clone."
+    "--repo",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default=".",
+    help="A folder of the clone.",
 )
 @click.option("--forge", type=click.Choice(["github", "gitlab"]), help="[default: from the clone's origin]")
-@click.option("--source", metavar="URL", help="Laptime's git repository.  [default: where this one came from]")
+@click.option(
+    "--source", metavar="URL", help="Laptime's git repository.  [default: where this one came from]"
+)
 @click.option("--ref", default="main", show_default=True, help="The branch or tag of it that CI installs.")
 def command(repo: Path, forge: str | None, source: str | None, ref: str) -> None:
     """Write a starting laptime.toml, a benchmark and a CI workflow. No file that exists is changed."""
@@ -86,12 +96,18 @@ def command(repo: Path, forge: str | None, source: str | None, ref: str) -> None
     workflow = _workflow(forge or ("gitlab" if on_gitlab else "github"), root, source, ref)
     for name, content in (files | workflow).items():
         click.echo(f"Wrote {name}" if _create(root, name, content) else f"Kept {name}, which exists")
-    steps = [f"Make {BENCHMARK} call your engine, and try it with `laptime compare HEAD`."] * (BENCHMARK in files)
+    steps = [f"Make {BENCHMARK} call your engine, and try it with `laptime compare HEAD`."] * (
+        BENCHMARK in files
+    )
     if source == UNKNOWN_SOURCE:
-        steps.append(f"In {next(iter(workflow))}, replace OWNER/laptime with the place of your copy of Laptime.")
+        steps.append(
+            f"In {next(iter(workflow))}, replace OWNER/laptime with the place of your copy of Laptime."
+        )
     if ".gitlab-ci.yml" in workflow:
         if b".gitlab/laptime.yml" not in (root / ".gitlab-ci.yml").read_bytes():
             steps.append("In .gitlab-ci.yml, add `- local: .gitlab/laptime.yml` under `include:`.")
-        steps.append("Put an access token with the scope api into the masked CI variable LAPTIME_FORGE_TOKEN.")
+        steps.append(
+            "Put an access token with the scope api into the masked CI variable LAPTIME_FORGE_TOKEN."
+        )
     steps.append("Commit the files on a branch and open a pull request: it gets the first comment.")
     click.echo("\n".join(["\nNext:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1))]))

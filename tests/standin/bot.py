@@ -36,7 +36,9 @@ class Bot:
     def connect(self, secret=TOKEN, app=None):
         chat = f"{self.site.url}/chat/secret-of-the-chat"
         wishes = connections.Wishes(secret, app, REPOSITORY, self.site.api_url, DASHBOARD, chat, SECRET)
-        self.project_id = connections.connect(self.service.database, "engine", self.site.kind, wishes).project_id
+        self.project_id = connections.connect(
+            self.service.database, "engine", self.site.kind, wishes
+        ).project_id
 
     def configure(self, settings):
         self.service.repo.commit("Configure", {"laptime.toml": f'paths = ["engine"]\n{settings}\n'})
@@ -90,7 +92,9 @@ class Bot:
     def state(self, sha):
         """As GitHub's commit statuses would put it, with the description's lead."""
         status = self.site.status(sha)
-        return {"failed": "failure"}.get(status["state"], status["state"]), status["description"].split(":")[0]
+        return {"failed": "failure"}.get(status["state"], status["state"]), status["description"].split(":")[
+            0
+        ]
 
     def failures(self):
         return self.service.api("GET", "/projects/engine/deliveries").json()["deliveries"]

@@ -25,7 +25,9 @@ class GitHub(Site):
         self.violations += published.violations(request.method, path, request.query, request.body)
         if path.endswith(("/installation", "/access_tokens")):
             try:
-                claims = jwt.decode(request.token, self.app_key, ["RS256"], options={"require": ["iat", "exp", "iss"]})
+                claims = jwt.decode(
+                    request.token, self.app_key, ["RS256"], options={"require": ["iat", "exp", "iss"]}
+                )
             except jwt.PyJWTError:
                 refuse(401, "A JSON web token could not be decoded")
             return claims["exp"] <= time.time() + 600 or refuse(401, "'Expiration time' claim is too far")
@@ -46,7 +48,10 @@ class GitHub(Site):
             "html_url": f"{self.url}/{REPOSITORY}/pull/{pull.number}",
             "state": "open" if pull.state == "open" else "closed",
             "merged_at": pull.updated_at if pull.state == "merged" else None,
-            "head": {"sha": pull.head, "repo": {"id": 2, "full_name": "stranger/engine"} if pull.fork else repo},
+            "head": {
+                "sha": pull.head,
+                "repo": {"id": 2, "full_name": "stranger/engine"} if pull.fork else repo,
+            },
             "base": {"ref": pull.target, "repo": repo},
             "draft": pull.draft,
             "labels": [{"name": name} for name in pull.labels],
@@ -61,27 +66,43 @@ class GitHub(Site):
         """The headers and the body."""
         if comment:
             issue = {"number": comment.number, "pull_request": {"url": self.url}}
-            event, payload = "issue_comment", {"action": "created", "issue": issue, "comment": self.as_comment(comment)}
+            event, payload = (
+                "issue_comment",
+                {"action": "created", "issue": issue, "comment": self.as_comment(comment)},
+            )
         elif pull:
             event, payload = "pull_request", {"action": "synchronize", "pull_request": self.as_pull(pull)}
         return signed(secret, event, json.dumps({"repository": {"full_name": REPOSITORY}} | payload).encode())
 
     def _pulls(self, request):
-        pulls = [each for each in self.pulls.values() if request.query.get("state") == "all" or each.state == "open"]
+        pulls = [
+            each
+            for each in self.pulls.values()
+            if request.query.get("state") == "all" or each.state == "open"
+        ]
         order = "updated_at" if request.query.get("sort") == "updated" else "number"
         pulls.sort(key=lambda each: getattr(each, order), reverse=request.query.get("direction") == "desc")
         self.page(request, list(map(self.as_pull, pulls)))
 
     def _comments(self, request, number):
         found = [each for each in self.comments if each.number == int(number)]
-        self.page(request, [self.as_comment(each) for each in found if each.at >= request.query.get("since", "")])
+        self.page(
+            request, [self.as_comment(each) for each in found if each.at >= request.query.get("since", "")]
+        )
 
     def _permission(self, request, user):
-        return {"permission": {"bot": "write", "maintainer": "write", "reader": "read"}.get(user) or refuse(404, "No")}
+        return {
+            "permission": {"bot": "write", "maintainer": "write", "reader": "read"}.get(user)
+            or refuse(404, "No")
+        }
 
     def _set_status(self, request, sha):
         description = request.body["description"]
-        if len(description) > 140 or max(description) > "\uffff" or sum(each["sha"] == sha for each in self.statuses) >= 1000:
+        if (
+            len(description) > 140
+            or max(description) > "\uffff"
+            or sum(each["sha"] == sha for each in self.statuses) >= 1000
+        ):
             refuse(422, "Validation Failed")
         return self.add_status(sha, **request.body)
 
@@ -110,7 +131,8 @@ class GitHub(Site):
         f"GET {REPO}/pulls": _pulls,
         rf"GET {REPO}/pulls/(\d+)": lambda self, request, number: self.as_pull(self.pull(number)),
         rf"GET {REPO}/commits/(\w+)/pulls": lambda self, request, sha: self.page(
-            request, [self.as_pull(each) for each in self.pulls.values() if sha in (each.head, *each.merged_as)]
+            request,
+            [self.as_pull(each) for each in self.pulls.values() if sha in (each.head, *each.merged_as)],
         ),
         rf"GET {REPO}/collaborators/([^/]+)/permission": _permission,
         rf"GET {REPO}/issues/(\d+)/comments": _comments,
@@ -130,4 +152,8 @@ class GitHub(Site):
 
 def signed(secret, event, body):
     signature = f"sha256={hmac.new(secret.encode(), body, hashlib.sha256).hexdigest()}"
-    return {"X-GitHub-Event": event, "X-GitHub-Delivery": str(uuid.uuid4()), "X-Hub-Signature-256": signature}, body
+    return {
+        "X-GitHub-Event": event,
+        "X-GitHub-Delivery": str(uuid.uuid4()),
+        "X-Hub-Signature-256": signature,
+    }, body

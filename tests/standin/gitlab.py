@@ -47,7 +47,10 @@ class GitLab(Site):
             payload = {"object_kind": "note", "object_attributes": note | {"noteable_type": "MergeRequest"}}
             payload |= {"user": {"username": comment.user}, "merge_request": {"iid": comment.number}}
         elif pull:
-            payload = {"object_kind": "merge_request", "object_attributes": {"iid": pull.number, "action": "update"}}
+            payload = {
+                "object_kind": "merge_request",
+                "object_attributes": {"iid": pull.number, "action": "update"},
+            }
         body = json.dumps({"project": {"path_with_namespace": REPOSITORY}} | payload).encode()
         return {"X-Gitlab-Token": secret, "Idempotency-Key": str(uuid.uuid4())}, body
 
@@ -66,7 +69,10 @@ class GitLab(Site):
 
     def _set_status(self, request, sha):
         body, latest = request.body, self.status(sha)
-        if body["state"] not in ("pending", "running", "success", "failed", "canceled") or len(body["description"]) > 255:
+        if (
+            body["state"] not in ("pending", "running", "success", "failed", "canceled")
+            or len(body["description"]) > 255
+        ):
             refuse(400, "state does not have a valid value")
         if latest and latest["status"] == body["state"] == "pending":
             refuse(400, "Cannot transition status via :enqueue from :pending")
@@ -80,7 +86,8 @@ class GitLab(Site):
         f"GET {PROJECT}/merge_requests": _pulls,
         rf"GET {PROJECT}/merge_requests/(\d+)": lambda self, request, number: self.as_pull(self.pull(number)),
         rf"GET {PROJECT}/repository/commits/(\w+)/merge_requests": lambda self, request, sha: self.page(
-            request, [self.as_pull(each) for each in self.pulls.values() if sha in (each.head, *each.merged_as)]
+            request,
+            [self.as_pull(each) for each in self.pulls.values() if sha in (each.head, *each.merged_as)],
         ),
         rf"GET {PROJECT}/members/all/(\d+)": _member,
         f"GET {NOTES}": _notes,

@@ -55,12 +55,16 @@ def violations(method, path, query, body):
         return []
     if (operation := _operation(method, re.sub(r"\b[0-9a-f]{40}\b", "sha", path))) is None:
         return [f"{method} {path} is not in the description"]
-    parameters = {each["name"]: each["schema"] for each in operation["parameters"] or () if each["in"] == "query"}
+    parameters = {
+        each["name"]: each["schema"] for each in operation["parameters"] or () if each["in"] == "query"
+    }
     typed = {name: int(value) if value.isdecimal() else value for name, value in query.items()}
     checks = [({"properties": parameters, "additionalProperties": False}, typed)]
     if operation["requestBody"]:
         checks.append((operation["requestBody"]["content"]["application/json"]["schema"], body))
     elif body is not None:
         return [f"{method} {path} takes no body"]
-    errors = (error for schema, value in checks for error in jsonschema.Draft4Validator(schema).iter_errors(value))
+    errors = (
+        error for schema, value in checks for error in jsonschema.Draft4Validator(schema).iter_errors(value)
+    )
     return [f"{method} {path}: {error.message[:300]}" for error in errors]

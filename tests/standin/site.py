@@ -45,7 +45,14 @@ class Site:
         return f"{self._clock:%Y-%m-%dT%H:%M:%SZ}"
 
     def git(self, *arguments):
-        identity = ["-c", "user.name=Test", "-c", "user.email=test@laptime.invalid", "-c", "commit.gpgsign=false"]
+        identity = [
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@laptime.invalid",
+            "-c",
+            "commit.gpgsign=false",
+        ]
         return subprocess.check_output(["git", *identity, *arguments], cwd=self.folder, text=True).strip()
 
     def commit(self, parent="main", files=None, title="Change"):
@@ -89,7 +96,9 @@ class Site:
         return made
 
     def rewrite(self, comment_id, user, body):
-        found = next((each for each in self.comments if each.id == int(comment_id)), None) or refuse(404, "Not Found")
+        found = next((each for each in self.comments if each.id == int(comment_id)), None) or refuse(
+            404, "Not Found"
+        )
         if len(body) > self.comment_limit or found.user != user:
             refuse(422, "Body is too long, or not yours")
         found.body = body
@@ -111,9 +120,14 @@ class Site:
         return self.statuses[-1]
 
     def page(self, request, items):
-        size, page = min(int(request.query.get("per_page", self.page_size)), 100), int(request.query.get("page", 1))
+        size, page = (
+            min(int(request.query.get("per_page", self.page_size)), 100),
+            int(request.query.get("page", 1)),
+        )
         link = f'<{self.url}{request.path}?{urlencode(request.query | {"page": page + 1})}>; rel="next"'
-        raise Reply(200, items[(page - 1) * size : page * size], {"Link": link} if page * size < len(items) else {})
+        raise Reply(
+            200, items[(page - 1) * size : page * size], {"Link": link} if page * size < len(items) else {}
+        )
 
     def fail(self, pattern, status=None, headers=None, message="", then=None):
         """The next matching request gets this answer. With no status it takes effect, and its reply is lost."""
@@ -140,7 +154,9 @@ class Site:
             request.user = self.admit(request, path)
             for pattern, handle in self.routes.items():
                 if found := re.fullmatch(pattern, f"{request.method} {path}"):
-                    return Reply(201 if request.method == "POST" else 200, handle(self, request, *found.groups()))
+                    return Reply(
+                        201 if request.method == "POST" else 200, handle(self, request, *found.groups())
+                    )
             refuse(404, "Not Found")
         except Reply as reply:
             return reply
@@ -150,7 +166,9 @@ class _Handler(BaseHTTPRequestHandler):
     def _serve(self):
         url, content = urlsplit(self.path), self.rfile.read(int(self.headers.get("Content-Length", 0)))
         token = self.headers.get("Authorization", "").removeprefix("Bearer ")
-        request = SimpleNamespace(method=self.command, path=url.path, query=dict(parse_qsl(url.query)), token=token)
+        request = SimpleNamespace(
+            method=self.command, path=url.path, query=dict(parse_qsl(url.query)), token=token
+        )
         request.body = json.loads(content) if content else None
         if reply := self.site.answer(request):
             body = json.dumps(reply.body).encode()

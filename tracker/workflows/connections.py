@@ -116,7 +116,7 @@ def pause(row: ForgeRow, error: Exception) -> None:
 def poll(database: Database, seen: ForgeRow) -> None:
     """One request finds the pull requests that have changed since the last poll, closed ones too."""
     if seen.paused_until > now():
-        return
+        return None
     changed, failure = [], None
     try:
         for pull in client(seen).recent_pulls():
@@ -128,7 +128,7 @@ def poll(database: Database, seen: ForgeRow) -> None:
     with database.write() as session:
         projects.locked(session, seen.project_id)
         if (row := deliveries.forge(session, seen.project_id)) is None:
-            return
+            return None
         row.problem = str(failure or "")
         if failure:
             return pause(row, failure)

@@ -30,7 +30,11 @@ def _html(_renderer: object, tokens: Sequence[Token], index: int, *_: Any) -> st
 def _cell(_renderer: object, tokens: Sequence[Token], index: int, *_: Any) -> str:
     """The pages' policy allows no style attribute."""
     token = tokens[index]
-    return f'<{token.tag} class="number">' if token.attrs.get("style") == "text-align:right" else f"<{token.tag}>"
+    return (
+        f'<{token.tag} class="number">'
+        if token.attrs.get("style") == "text-align:right"
+        else f"<{token.tag}>"
+    )
 
 
 _markdown = MarkdownIt().enable("table").disable("image")

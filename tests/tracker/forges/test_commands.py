@@ -69,7 +69,11 @@ def test_run_opts_in_and_a_glob_leaves_the_other_results_standing(bot, site):
     bot.command(pull, "/laptime run decode")
     bot.measure()
     assert site.status(pull.head)["description"].endswith("ruled out in 2 series.")
-    for mistake, reply in (("run nothing*", "no case matches"), ("rnu", "The commands are"), ("accept", "Say why")):
+    for mistake, reply in (
+        ("run nothing*", "no case matches"),
+        ("rnu", "The commands are"),
+        ("accept", "Say why"),
+    ):
         bot.command(pull, f"/laptime {mistake}")
         assert reply in site.said(pull)[-1]
 
@@ -83,7 +87,11 @@ def test_an_acceptance_holds_only_for_what_was_measured(bot, site):
     assert bot.state(pull.head) == ("success", "Accepted")
     assert "accepted by `maintainer`: It fixes a wrong result" in site.said(pull)[1]
     states = []
-    for results in ([outcome("slower", 3.2)], [outcome("slower", 4)], [SLOWER, outcome("slower", 1.2, "prefill")]):
+    for results in (
+        [outcome("slower", 3.2)],
+        [outcome("slower", 4)],
+        [SLOWER, outcome("slower", 1.2, "prefill")],
+    ):
         bot.push(pull)
         bot.measure(*results)
         states.append(bot.state(pull.head)[0])

@@ -14,7 +14,9 @@ from tracker.schema.comparisons import Comparison
 from tracker.schema.reviews import Acceptance, Part, Review
 
 BASE, HEAD = "a" * 40, "b" * 40
-HOSTILE = "@team #12 !7 ~bug GH-3 www.x.io a@b.io [a](http://x.io) <img src=x> | a \\| `b`` </details> *b* :+1: $x$"
+HOSTILE = (
+    "@team #12 !7 ~bug GH-3 www.x.io a@b.io [a](http://x.io) <img src=x> | a \\| `b`` </details> *b* :+1: $x$"
+)
 PARSER = MarkdownIt().enable(["table", "strikethrough"])
 
 
@@ -41,14 +43,24 @@ def explained(name):
 
 
 def test_the_verdict_comes_first_and_the_rest_is_folded():
-    results = outcome(case="load"), outcome("faster", 0.5, "sample"), outcome("slower", 1.2, "prefill"), SLOWER
+    results = (
+        outcome(case="load"),
+        outcome("faster", 0.5, "sample"),
+        outcome("slower", 1.2, "prefill"),
+        SLOWER,
+    )
     findings = [finding("An old cliff", new=False), finding("A new cliff")]
     text = render(review(*results, findings=findings, explanations=explained("aten::sort")))
     assert text.startswith("❌ **Regression:** decode is 3.1x slower (3.0x to 3.2x): 8.00 ms → 24.8 ms.")
     order = [
         "| `decode` | 8.00 ms | 24.8 ms | **3.1x slower** (3.0x to 3.2x) |",
         *("| `prefill`", "| `sample`", "A new cliff", "94% of the added time", "| `aten::sort`"),
-        *(f"laptime compare {BASE[:12]} {HEAD[:12]} --only decode", "<details>", "| `load`", "laptime.invalid/1"),
+        *(
+            f"laptime compare {BASE[:12]} {HEAD[:12]} --only decode",
+            "<details>",
+            "| `load`",
+            "laptime.invalid/1",
+        ),
     ]
     assert sorted(order, key=text.index) == order
     assert "An old cliff" not in text
@@ -79,13 +91,20 @@ def outside_code(text):
     blocks = PARSER.parse(text)
     tokens = [*blocks, *(child for block in blocks for child in block.children or ())]
     words = " ".join(each.content for each in tokens if each.type == "text")
-    markup = [each.content.strip() or each.attrs["href"] for each in tokens if re.match("html|link_o|image", each.type)]
+    markup = [
+        each.content.strip() or each.attrs["href"]
+        for each in tokens
+        if re.match("html|link_o|image", each.type)
+    ]
     return words, markup
 
 
 def test_other_peoples_words_stay_words():
     trouble = {"side": "head", "reason": HOSTILE, "log": f"```\n/merge\n````\r/close\n{HOSTILE}"}
-    results = outcome("wrong", case=HOSTILE, trouble=trouble), outcome("slower", 2, unit="@a|b", metric=HOSTILE)
+    results = (
+        outcome("wrong", case=HOSTILE, trouble=trouble),
+        outcome("slower", 2, unit="@a|b", metric=HOSTILE),
+    )
     found = review(*results, testbed=HOSTILE, findings=[finding(HOSTILE)], explanations=explained(HOSTILE))
     found.parts.append(Part(testbed=f"{HOSTILE}2", problem="gave no result.", log=trouble["log"]))
     found.changed_workload = [f"a\n\n{HOSTILE}"]
@@ -99,13 +118,18 @@ def test_other_peoples_words_stay_words():
         *("<sub>", "</sub>", found.url),
     }
     assert not re.search(r"^/", text, re.MULTILINE)
-    assert re.findall(r"<strong>(wrong|2.0x worse)</strong>[^\n]*</td>\n</tr>", PARSER.render(text)) == ["wrong", "2.0x worse"]
+    assert re.findall(r"<strong>(wrong|2.0x worse)</strong>[^\n]*</td>\n</tr>", PARSER.render(text)) == [
+        "wrong",
+        "2.0x worse",
+    ]
 
 
 def test_any_text_survives_a_table_unchanged():
     rng = random.Random(0)
     for _ in range(1000):
-        text = "".join(rng.choices(["a", "1", " ", " ", "``", *"`|\\*_[]()<>!@#&;:.,-~/'"], k=rng.randint(1, 12)))
+        text = "".join(
+            rng.choices(["a", "1", " ", " ", "``", *"`|\\*_[]()<>!@#&;:.,-~/'"], k=rng.randint(1, 12))
+        )
         tokens = PARSER.parse(markdown.table(["a", "b"], [markdown.row([markdown.prose(text), "end"])]))
         cell, end = [each for each in tokens if each.type == "inline"][2:]
         assert {each.type for each in cell.children} <= {"text", "code_inline"}, text

@@ -123,7 +123,11 @@ def test_a_chat_message_that_may_have_arrived_is_not_sent_again(bot, site):
 def test_an_app_signs_in_with_its_key_and_reports_with_check_runs(bot, site):
     key = rsa.generate_private_key(65537, 2048)
     site.app_key, site.token_lasts = key.public_key(), timedelta(minutes=4)
-    form = serialization.Encoding.PEM, serialization.PrivateFormat.TraditionalOpenSSL, serialization.NoEncryption()
+    form = (
+        serialization.Encoding.PEM,
+        serialization.PrivateFormat.TraditionalOpenSSL,
+        serialization.NoEncryption(),
+    )
     with pytest.raises(InputError, match="private key"):
         bot.connect("not a key", app="7")
     bot.connect(key.private_bytes(*form).decode(), app="7")

@@ -136,7 +136,11 @@ def test_a_merge_queues_commit_gets_a_status_and_keeps_the_acceptance(bot, site,
     bot.command(pull, "/laptime accept It fixes a wrong result")
     for action, expected in ((None, ("success", "Accepted")), ("destroyed", ("error", "Cancelled"))):
         head = site.commit(pull.head, title="Merge")
-        group = {"head_sha": head, "base_sha": repo.root, "head_ref": f"refs/heads/gh-readonly-queue/main/pr-1-{repo.root}"}
+        group = {
+            "head_sha": head,
+            "base_sha": repo.root,
+            "head_ref": f"refs/heads/gh-readonly-queue/main/pr-1-{repo.root}",
+        }
         bot.tell(event="merge_group", action="checks_requested", merge_group=group)
         if action:
             bot.tell(event="merge_group", action=action, merge_group=group)

@@ -60,7 +60,9 @@ def test_a_job_that_is_set_aside_or_cancelled_could_not_measure(bot, site):
     assert bot.state(pull.head) == ("error", "Could not measure")
     assert "No space left on device" in site.said(pull)[0]
     bot.push(pull)
-    bot.service.api("POST", f"/projects/engine/jobs/{bot.agent.lease()['job']}/cancel", "write").raise_for_status()
+    bot.service.api(
+        "POST", f"/projects/engine/jobs/{bot.agent.lease()['job']}/cancel", "write"
+    ).raise_for_status()
     bot.work()
     assert site.status(pull.head)["description"] == "Could not measure: cpu had its job cancelled."
 

@@ -39,8 +39,12 @@ def test_a_bad_signature_gets_401_and_changes_nothing(bot, site):
 
 def test_a_form_is_read_and_a_malformed_body_is_refused(bot, site):
     _, body = site.webhook(SECRET, site.open())
-    assert bot.deliver(*signed(SECRET, "pull_request", urlencode({"payload": body}).encode())).json()["stored"]
-    assert not bot.deliver(*signed(SECRET, "pull_request", body.replace(b"team/", b"other/"))).json()["stored"]
+    assert bot.deliver(*signed(SECRET, "pull_request", urlencode({"payload": body}).encode())).json()[
+        "stored"
+    ]
+    assert not bot.deliver(*signed(SECRET, "pull_request", body.replace(b"team/", b"other/"))).json()[
+        "stored"
+    ]
     huge = body.replace(b'"number": 1', b'"number": 99999999999')
     for bad in (b"", b"[]", b"\xff", b"[" * 100_000, b"payload=", huge, body.replace(b"pull_request", b"x")):
         assert bot.deliver(*signed(SECRET, "pull_request", bad)).status_code == 422
@@ -119,5 +123,8 @@ def test_connecting_tries_the_token_and_keeps_the_webhooks_secret(service, site)
     assert TOKEN not in first.output
     headers, body = site.webhook(first.output.split("Secret: ")[1].split()[0], ref="refs/heads/main")
     for expected in (202, 401):
-        assert service.client.post("/api/v1/projects/engine/webhook", headers=headers, content=body).status_code == expected
+        assert (
+            service.client.post("/api/v1/projects/engine/webhook", headers=headers, content=body).status_code
+            == expected
+        )
         forge("disconnect", "engine")
