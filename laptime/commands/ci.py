@@ -42,7 +42,7 @@ def command(
     """Compare a CI job's commits, write its summary and the pull request's comment, and set the exit status.
 
     On GitHub Actions and GitLab CI it needs no flags. Exit status: 1 if something is slower or wrong, 3 if
-    something could not be measured, 2 for bad usage, else 0. `block` in laptime.toml changes which of them fail.
+    something could not be measured, 2 for bad usage, else 0. `block` in laptime.toml changes what fails.
     """
     if no_wait and not server:
         raise InputError("--no-wait needs a server")

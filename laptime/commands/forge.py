@@ -67,8 +67,8 @@ def connect(
 ) -> None:
     """Let the bot comment on PROJECT's pull requests. Run it again to change something.
 
-    Secrets come from variables: LAPTIME_FORGE_TOKEN, and if you like LAPTIME_WEBHOOK_SECRET (else one is made)
-    and LAPTIME_CHAT_URL (a Slack-compatible webhook for regressions after a merge).
+    Secrets come from variables: LAPTIME_FORGE_TOKEN, and if you like LAPTIME_WEBHOOK_SECRET (else one is
+    made) and LAPTIME_CHAT_URL (a Slack-compatible webhook for regressions after a merge).
     """
     wishes = connections.Wishes(
         secret=_secret(kind, app, app_key),

@@ -40,10 +40,11 @@ def _shared(root: Path) -> Path:
 def _line() -> bytes:
     """It reads the commit before it goes to the background, where the next one could overtake it."""
     run = shlex.join([sys.executable, "-P", "-m", "laptime", "hook", "run"])
+    log = '"$(git rev-parse --git-common-dir)/laptime.log"'
     return (
         (
             "if git config laptime.server >/dev/null; then (commit=$(git rev-parse HEAD); "
-            f'nohup {run} "$commit" </dev/null >>"$(git rev-parse --git-common-dir)/laptime.log" 2>&1 &); fi  '
+            f'nohup {run} "$commit" </dev/null >>{log} 2>&1 &); fi  '
         ).encode()
         + MARK
         + b"\n"

@@ -1,4 +1,4 @@
-"""A stand-in forge on loopback: its state, its git repository, its server, and the faults that it can show."""
+"""A stand-in forge on loopback: its state, git repository and server, and the faults that it can show."""
 
 import itertools
 import json
@@ -130,7 +130,7 @@ class Site:
         )
 
     def fail(self, pattern, status=None, headers=None, message="", then=None):
-        """The next matching request gets this answer. With no status it takes effect, and its reply is lost."""
+        """The next matching request gets this answer. With no status it works, but its reply is lost."""
         self.faults.append((pattern, status and Reply(status, {"message": message}, headers), then))
 
     def answer(self, request):

@@ -30,7 +30,7 @@ def merge_base(repo: Path, head: str, target: str) -> str:
 
 
 def pushed_onto(repo: Path, head: git.Commit, before: str | None, target: str | None) -> str | None:
-    """The start of a push. A force push starts where the two lines part, a new branch where it leaves its target."""
+    """A force push starts where the two lines part, and a new branch where it leaves its target."""
     for other in filter(None, (before, target)):
         # What a force push replaced may be gone for good.
         with suppress(git.GitError):

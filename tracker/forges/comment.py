@@ -54,7 +54,8 @@ def render(review: Review, ruling: Ruling) -> str:
 
 def worse(review: Review, ruling: Ruling) -> str:
     """A comment of its own, since an edit notifies nobody."""
-    return f"{headline(ruling)}\n\nThis is worse than before, as of {review.head[:10]}. The first comment has more."
+    news = f"As of {review.head[:10]}, this is worse than before. Laptime's comment above has the details."
+    return f"{headline(ruling)}\n\n{news}"
 
 
 def _footer(review: Review) -> str:
@@ -81,10 +82,11 @@ def _notices(review: Review, ruling: Ruling) -> Iterator[str]:
     if review.changed_workload:
         yield (
             f"**This changes the workload, in {_some([code(path) for path in review.changed_workload])}.** "
-            "Both sides get the benchmarks and thresholds from before it; the changes count once it is merged."
+            "Both sides get the benchmarks and thresholds from before it, until it is merged."
         )
     if review.acceptance and any(is_accepted(review, part, each) for part, each in outcomes(review)):
-        yield f"The slowdown was accepted by {code(review.acceptance.user)}: {prose(review.acceptance.reason)}"
+        user, reason = review.acceptance.user, review.acceptance.reason
+        yield f"The slowdown was accepted by {code(user)}: {prose(reason)}"
     for part in review.parts:
         name = f"{code(part.testbed)}{', which is optional,' * part.optional}"
         if part.problem and not ruling.sentence.endswith(part.problem):

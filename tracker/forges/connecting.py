@@ -25,7 +25,7 @@ def client(connection: Connection) -> Forge:
 
 
 def locate(remote: str) -> tuple[str, str] | None:
-    """A remote's site and repository, such as `https://github.com` and `owner/name`. None for a local path."""
+    """A remote's site and repository, such as `https://github.com` and `owner/name`. None if it is local."""
     found = _WEB.fullmatch(remote) or (_SSH.fullmatch(remote) if re.match("[^/]+:", remote) else None)
     if found is None or remote.startswith("file:"):
         return None

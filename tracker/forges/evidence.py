@@ -36,7 +36,7 @@ def _ordered(review: Review) -> list[Line]:
 
 
 def _split(review: Review) -> tuple[list[Line], list[Line]]:
-    """The short table and the rest. A case with several metrics shows them together, as far as there is room."""
+    """The short table and the rest. A case's metrics are shown together, as far as there is room."""
     ordered = _ordered(review)
     worst = [pair for pair in ordered if pair[1].verdict not in _UNREMARKABLE][:MAX_ROWS]
     spare, taken, above = MAX_ROWS - len(worst) + MAX_BESIDE, {id(each) for _, each in worst}, []

@@ -24,7 +24,7 @@ _LEADS = {
 
 @dataclass(frozen=True)
 class Ruling:
-    """`verdict` is the worst so far, accepted slowdowns aside; `blocking` is the worst that blocks a merge."""
+    """`verdict` is the worst so far, accepted slowdowns aside; `blocking` is the worst that blocks."""
 
     state: State
     verdict: Verdict

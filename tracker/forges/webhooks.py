@@ -68,7 +68,7 @@ class Webhook:
         return hmac.compare_digest(given.encode(), expected.encode())
 
     def event(self, repository: str, branch: str | None) -> Event | None:
-        """None for all that is of no concern, such as tags, other branches and an App's other repositories."""
+        """None for what is of no concern, such as tags, other branches and an App's other repositories."""
         names = ("x-github-delivery", "idempotency-key", "webhook-id")
         cause = next(filter(None, map(self.headers.get, names)), secrets.token_hex(8))[:100]
         try:

@@ -31,7 +31,7 @@ def find(session: Session, project_id: int, key: str) -> DeliveryRow | None:
 def put(
     session: Session, project_id: int, key: str, payload: dict[str, Any], outgoing: bool, once: bool = False
 ) -> None:
-    """Make a delivery due, unless it has this content already or, with `once`, any. Lock the project first."""
+    """Make it due, unless it has this content already or, with `once`, any. Lock the project first."""
     row = find(session, project_id, key)
     if row is None:
         session.add(DeliveryRow(project_id=project_id, key=key, payload=payload, outgoing=outgoing))

@@ -84,7 +84,7 @@ def _plain(text: str, flag: str) -> str:
 
 
 def retry(session: Session, project_id: int) -> int:
-    """Make the deliveries that have failed due again, and return how many. A chat's may have arrived after all."""
+    """Make the deliveries that have failed due again, and return how many."""
     troubled = deliveries.troubled(session, project_id, None)
     for row in troubled:
         deliveries.again(row)
@@ -116,7 +116,7 @@ def pause(row: ForgeRow, error: Exception) -> None:
 def poll(database: Database, seen: ForgeRow) -> None:
     """One request finds the pull requests that have changed since the last poll, closed ones too."""
     if seen.paused_until > now():
-        return None
+        return
     changed, failure = [], None
     try:
         for pull in client(seen).recent_pulls():
@@ -128,17 +128,16 @@ def poll(database: Database, seen: ForgeRow) -> None:
     with database.write() as session:
         projects.locked(session, seen.project_id)
         if (row := deliveries.forge(session, seen.project_id)) is None:
-            return None
+            return
         row.problem = str(failure or "")
         if failure:
-            return pause(row, failure)
-        for pull in reversed(changed):
+            pause(row, failure)
+        for pull in () if failure else reversed(changed):
             row.read_until = max(row.read_until, pull.updated_at)
             payload = PullChanged(number=pull.number, cause=projects.digest(pull.model_dump_json()))
             deliveries.put(
                 session, row.project_id, f"polled {pull.number}", payload.model_dump(), outgoing=False
             )
-    return None
 
 
 def read_commands(database: Database, project: ProjectRow, row: ForgeRow, number: int) -> None:

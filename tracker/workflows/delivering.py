@@ -1,7 +1,7 @@
 """Works through deliveries: acts on what came from a forge, and sends the outbox.
 
-A server holds a delivery while it works on it, and the hold runs out if it is killed. Whoever takes over asks the
-forge what is there before posting. A chat can't be asked, so a message that may have arrived is not sent again.
+A server holds a delivery while it works on it, and the hold runs out if it is killed. Whoever takes over asks
+the forge what is there before posting. A chat can't be asked, so what may have arrived is not sent again.
 """
 
 import logging

@@ -20,7 +20,7 @@ def job_changed(session: Session, job: JobRow) -> None:
 
 
 def alert_changed(session: Session, alert: AlertRow) -> None:
-    """An alert was raised, confirmed, or narrowed to one commit. Finding its pull request takes the network."""
+    """An alert was raised, confirmed, or narrowed to one commit. Its pull request is looked up later."""
     if deliveries.forge(session, alert.project_id):
         session.flush()
         facts = {"alert": alert.id, "commit": alert.commit.sha, "says": [alert.standing, alert.sentence]}

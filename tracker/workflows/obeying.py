@@ -68,7 +68,7 @@ def obey(database: Database, cache: Path, project: ProjectRow, forge: Forge, eve
 
 
 def _require_approval(pull: PullRow, review: ReviewRow, command: Command, what: str) -> None:
-    """Between reading a commit and commenting, another may be pushed. So an approval names its commit in full."""
+    """Another commit may be pushed while one is read, so an approval names its commit in full."""
     exact = f"`/laptime {command.name} {review.head}`"
     if command.commit not in (None, review.head):
         raise Declined(f"Nothing was started: the head is now {review.head[:10]}. For that, comment {exact}.")

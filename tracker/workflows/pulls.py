@@ -27,7 +27,7 @@ MAX_TITLE = 1000
 def look(
     database: Database, cache: Path, project: ProjectRow, pull: Pull, patient: bool = False
 ) -> Sides | str:
-    """The commits to compare, or why there are none. While `patient`, git's failures are raised, to try again."""
+    """The commits to compare, or why there are none. While `patient`, git's failures are raised."""
     if pull.state != "open" or pull.head is None:
         return "it has no commits."
     try:
@@ -41,7 +41,7 @@ def look(
 def sync(
     session: Session, project_id: int, pull: Pull, sides: Sides | str, asked: Sequence[str] | None = None
 ) -> ReviewRow | None:
-    """Return the head's review, unless the pull request is closed or has moved on. A CI job `asked` for globs."""
+    """Return the head's review, unless it is closed or has moved on. `asked` are a CI job's globs."""
     project = projects.locked(session, project_id)
     row = stored.pull(session, project_id, pull.number)
     if row and row.updated_at > pull.updated_at:

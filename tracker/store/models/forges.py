@@ -107,7 +107,7 @@ class Progress(StrEnum):
 
 
 class DeliveryRow(Row):
-    """Something to act on, or with `outgoing` to send. Newer content for a key takes the older one's place."""
+    """Something to act on, or with `outgoing` to send. Newer content for a key replaces the older."""
 
     __tablename__ = "deliveries"
     __table_args__ = (UniqueConstraint("project_id", "key"), Index(None, "state", "due_at"))
