@@ -57,7 +57,9 @@ def test_none_of_githubs_real_payloads_gives_a_server_error(bot, site):
         for payload in event["examples"]:
             # Else they would all be dropped as another repository's.
             ours = payload | {"repository": (payload.get("repository") or {}) | {"full_name": REPOSITORY}}
-            response = bot.deliver(*signed(SECRET, event["name"], json.dumps(ours).encode()))
+            response = bot.deliver(
+                *signed(SECRET, event["name"], json.dumps(ours).replace("/master", "/main").encode())
+            )
             answers[response.status_code, event["name"] if response.json().get("stored") else None] += 1
             pulls += [github.read_pull(payload["pull_request"])] if event["name"] == "pull_request" else []
     assert set(answers) == {(202, None), (202, "push"), (202, "pull_request"), (202, "merge_group")}
