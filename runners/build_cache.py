@@ -6,6 +6,7 @@ import hashlib
 import itertools
 import os
 import shutil
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
@@ -39,11 +40,16 @@ def cached(
             held, _ = _marker(folder)
             if held != wanted:
                 _fill(folder, wanted, fill, keep=bool(lineage and held))
-        marker = folder.with_suffix(".ready")
-        marker.touch()
-        stack.callback(marker.touch)
+        _touch(folder)
+        stack.callback(_touch, folder)
         _evict(root, limit)
         yield folder
+
+
+def _touch(folder: Path) -> None:
+    """The file system's own clock is too coarse to tell which of two sides was given back last."""
+    with contextlib.suppress(FileNotFoundError):
+        os.utime(folder.with_suffix(".ready"), (time.time(), time.time()))
 
 
 def _marker(folder: Path) -> tuple[str, int]:

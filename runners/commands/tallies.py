@@ -101,7 +101,7 @@ class Tally:
         measured = {each.raw for each in self.seen.values()}
         for side, reading in readings.items():
             for row in reading.skipped:
-                if row.metric or not row.case or row.case in measured:
+                if not row.case or row.case in measured:
                     continue
                 with contextlib.suppress(ValueError):
                     case = outputs.named(self.task, reading, *case_parts(row.case), self.ignore)

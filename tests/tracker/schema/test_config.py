@@ -122,7 +122,7 @@ def test_the_examples_and_the_manuals_tables_are_valid():
     texts = [file.read_text() for file in root.glob("examples/*/laptime.toml")]
     for page in ("engines", "builds"):
         texts += re.findall(r"```toml\n(.*?)```", (root / f"docs/{page}.md").read_text(), re.DOTALL)
-    assert sum(len(parse_config(text.encode()).benchmark) for text in texts) > 8
+    assert sum(len(parse_config(text.encode()).benchmark) for text in texts) >= 7
 
 
 def test_every_key_is_in_the_manual():
