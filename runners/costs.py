@@ -102,4 +102,10 @@ def ranked(found: Sequence[Change], before: float, ratio: float) -> tuple[list[C
         if abs(each.added) > _SMALLEST_SHARE * whole
         and (abs(each.added) > _SURE * each.error or not (each.calls_before and each.calls_after))
     ]
-    return sorted(clear, key=lambda each: (on_card and each.key.kind != "kernel", -each.added)), whole
+
+    def order(each: Change) -> tuple[bool, bool, float]:
+        """Added operators bring Python with them, which is the cause only if it far outweighs them."""
+        incidental = each.key.kind == "other" and each.added < 2 / 3 * whole
+        return on_card and each.key.kind != "kernel", incidental, -each.added
+
+    return sorted(clear, key=order), whole

@@ -4,32 +4,27 @@ import base64
 import contextlib
 import dataclasses
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from runners import call_sites, comparing, costs
+from runners import breakdown, comparing
 from runners.pairs import BASE, HEAD
 from runners.problems import Problem, storable
-from runners.profiling import ProfiledPairs, Recording, Tool
+from runners.profiling import ProfiledPairs
 from runners.progress import Progress, silent
 from runners.sides import built
 from runners.workload import Task
 from tracker import causes, git, wording
 from tracker.schema.comparisons import Comparison, Outcome, Verdict
 from tracker.schema.explanations import (
-    MAX_COSTS,
     MAX_FILES,
     MAX_PROFILES,
     MAX_VERSIONS,
-    Cost,
     Explanation,
     Profile,
     Trace,
 )
 
 _IN_A_WORKER = ("set_up_body", "set_up_callable")
-# Two processes of one commit differ by a few percent in any operator, so a small slowdown takes more pairs.
-_SMALL_RATIO, _PAIRS_IF_SMALL = 1.25, 3
-_MOST_SAVINGS = 3
 
 
 class Explained(NamedTuple):
@@ -87,7 +82,7 @@ def _profiles(
             progress(f"Profiling {task.name[:200]}", None)
             try:
                 pairs = pairs or _pairs(request, stack, progress)
-                profile, recordings = _profile(pairs, task, outcome)
+                profile, recordings = breakdown.profile(pairs, task, outcome)
                 traces += [
                     Trace(case=task.name, side=name, content=base64.b64encode(recordings[side].trace))
                     for side, name in zip((BASE, HEAD), ("base", "head"), strict=True)
@@ -113,50 +108,3 @@ def _pairs(request: comparing.Request, stack: contextlib.ExitStack, progress: Pr
         sides.append(side)
     setting = stack.enter_context(comparing.quiet_setting(request, sides[BASE], sides[HEAD], progress))
     return stack.enter_context(contextlib.closing(ProfiledPairs(setting)))
-
-
-def _profile(
-    pairs: ProfiledPairs, task: Task, outcome: Outcome, tool: Tool = "operators"
-) -> tuple[Profile, dict[int, Recording]]:
-    ratio, sides = outcome.ratio or 1, pairs.record(task, tool, thorough=True)
-    tool, units = sides[HEAD].tool, sides[HEAD].units
-    for _ in range(_PAIRS_IF_SMALL - 1 if ratio < _SMALL_RATIO else 0):
-        for side, more in pairs.record(task, tool, thorough=False).items():
-            sides[side].windows += more.windows
-    found = costs.changes(sides[BASE].windows, sides[HEAD].windows)
-    changes, whole = costs.ranked(found, (outcome.before or 0) * units, ratio)
-    grew = [each for each in changes if each.added > 0]
-    saved = sorted((each for each in changes if each.added < 0), key=lambda each: -each.added)[
-        -_MOST_SAVINGS:
-    ]
-    rows = [_cost(each, whole, sides) for each in (*grew[: MAX_COSTS - len(saved)], *saved)]
-    note = ""
-    if sum(each.added for each in grew) < whole / 2:
-        note = "Most of the slowdown did not stand out from the noise under the profiler."
-    if tool == "operators" and (not grew or grew[0].key.kind == "other"):
-        with contextlib.suppress(Problem):
-            in_python = _profile(pairs, task, outcome, "functions")
-            if in_python[0].costs:
-                return in_python
-    return Profile(**dict(task.case), costs=rows, note=note), sides
-
-
-def _cost(change: costs.Change, whole: float, sides: dict[int, Recording]) -> Cost:
-    units, base, head = sides[HEAD].units, sides[BASE].located, sides[HEAD].located
-    word: Literal["appeared", "grew", "shrank", "vanished"]
-    if change.added > 0:
-        word, place = "grew" if change.calls_before else "appeared", call_sites.grown(change.key, base, head)
-    else:
-        word, place = "shrank" if change.calls_after else "vanished", call_sites.grown(change.key, head, base)
-    return Cost(
-        name=storable(change.key.name)[:300],
-        kind=change.key.kind,
-        change=word,
-        before=change.before / units,
-        after=(change.before + change.added) / units if change.calls_after else 0,
-        calls_before=change.calls_before / units,
-        calls_after=change.calls_after / units,
-        share=100 * change.added / whole,
-        line=storable(f"{place.path}:{place.number}")[-1000:] if place else "",
-        code=storable(place.code) if place else "",
-    )

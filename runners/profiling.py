@@ -1,25 +1,24 @@
 """Pairs of fresh workers that run a case under a profiler, in turns as when it is timed."""
 
-import json
 import random
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Literal
 
-from runners import timelines
+from runners import timelines, trace_files
 from runners.call_sites import Located, Place
 from runners.pairs import BASE, HEAD, Pairs, Plan, Setting
 from runners.problems import Problem
 from runners.timelines import Key, Window
 from runners.workload import Task
-from tracker.schema.comparisons import Verdict
 
 Tool = Literal["operators", "functions"]
+# A glance is a few slices, since reading a trace takes longer than making it. `more` adds a whole request's
+# windows to earlier ones, without a trace or lines.
+Depth = Literal["glance", "whole", "more"]
 _SECONDS_PER_SIDE = 0.2
-# A median needs three.
-_FEWEST_SLICES = 3
-_MAX_FILE_BYTES = 200_000_000
+_FEWEST_SLICES = 4
+_GLANCE_SLICES = 6
 _OUT_OF_MEMORY = re.compile(r"out ?of ?memory|ALLOC_FAILED", re.IGNORECASE)
 
 
@@ -39,17 +38,17 @@ class ProfiledPairs(Pairs):
         super().__init__(setting)
         self.present = [BASE, HEAD]
 
-    def record(self, task: Task, tool: Tool, thorough: bool) -> dict[int, Recording]:
-        """One pair's recordings, or a `Problem`. `thorough` adds the traces and the lines.
+    def record(self, task: Task, tool: Tool, depth: Depth) -> dict[int, Recording]:
+        """One pair's recordings, or a `Problem`.
 
         It records functions instead of operators if a side doesn't use torch.
         """
         try:
-            return self._visit([BASE, HEAD], task, tool, thorough)
+            return self._visit([BASE, HEAD], task, tool, depth)
         except Problem as problem:
             if self.setting.device != "cuda" or not _OUT_OF_MEMORY.search(problem.reason):
                 raise
-        return self._visit([BASE], task, tool, thorough) | self._visit([HEAD], task, tool, thorough)
+        return self._visit([BASE], task, tool, depth) | self._visit([HEAD], task, tool, depth)
 
     def _healthy(self) -> list[int]:
         return [side for side in super()._healthy() if side in self.present]
@@ -60,16 +59,18 @@ class ProfiledPairs(Pairs):
             raise problem
         return answers
 
-    def _visit(self, sides: list[int], task: Task, tool: Tool, thorough: bool) -> dict[int, Recording]:
+    def _visit(self, sides: list[int], task: Task, tool: Tool, depth: Depth) -> dict[int, Recording]:
         self.present, self.problems = sides, {}
         try:
             plan = self._set_up(task)
             tool = tool if all(self._must("uses_torch").values()) else "functions"
+            if depth == "glance" and tool == "operators":
+                plan = Plan(min(plan.slices, _GLANCE_SLICES), plan.calls)
+            saved = self._profile(tool, False, plan)
             found = {
-                side: _recording(tool, file, facts, thorough)
-                for side, (file, facts) in self._profile(tool, False, plan).items()
+                side: _recording(tool, *each, with_trace=depth != "more") for side, each in saved.items()
             }
-            if thorough:
+            if depth != "more":
                 self._locate(tool, plan, found)
             return found
         finally:
@@ -97,13 +98,13 @@ class ProfiledPairs(Pairs):
             for side in random.sample(self.present, len(self.present)):
                 if not self.problems:
                     self._some([side], "slice", calls=plan.calls)
-        return {side: (_read(files[side]), facts) for side, facts in self._must("save_profile").items()}
+        return {
+            side: (trace_files.read(files[side]), facts) for side, facts in self._must("save_profile").items()
+        }
 
     def _locate(self, tool: Tool, plan: Plan, found: dict[int, Recording]) -> None:
         """Marking lines is slow, so it takes a whole request only where windows differ in what they call."""
-        alike = all(
-            window.keys() == each.windows[0].keys() for each in found.values() for window in each.windows
-        )
+        alike = all(window.keys() == at.windows[0].keys() for at in found.values() for window in at.windows)
         try:
             saved = self._profile(tool, True, Plan(_FEWEST_SLICES, 1) if alike else plan)
         except Problem:
@@ -114,19 +115,7 @@ class ProfiledPairs(Pairs):
             found[side].located = Located(
                 timelines.windows(events), [Place(*each) for each in facts["lines"]]
             )
-            found[side].trace = found[side].trace or timelines.packed(events)
-
-
-def _read(file: Path) -> Any:
-    try:
-        # A sandboxed worker wrote it, and a link could lead out of the sandbox.
-        if file.is_symlink() or not file.is_file():
-            raise Problem(Verdict.FAILED, "the profiler wrote no trace")
-        if file.stat().st_size > _MAX_FILE_BYTES:
-            raise Problem(Verdict.FAILED, f"its trace is larger than {_MAX_FILE_BYTES / 1e6:g} MB")
-        return json.loads(file.read_text(encoding="utf-8", errors="replace"), strict=False)
-    finally:
-        file.unlink(missing_ok=True)
+            found[side].trace = found[side].trace or trace_files.packed(events)
 
 
 def _recording(tool: Tool, file: Any, facts: dict[str, Any], with_trace: bool) -> Recording:
@@ -137,5 +126,5 @@ def _recording(tool: Tool, file: Any, facts: dict[str, Any], with_trace: bool) -
         ]
         return Recording(tool, windows, facts["units"] / len(windows))
     windows = timelines.windows(file["traceEvents"], facts["overhead"])
-    trace = timelines.packed(file["traceEvents"]) if with_trace else b""
+    trace = trace_files.packed(file["traceEvents"]) if with_trace else b""
     return Recording(tool, windows, facts["units"] / len(windows), trace)

@@ -17,11 +17,13 @@ def sentence(profile: Profile) -> str:
     together = [
         each for each in profile.costs if each.share > 0 and (each.line, each.kind) == (top.line, top.kind)
     ]
-    if top.line and len(together) > 1 and top.share < 80:
+    if top.line and len(together) > 1 and top.share < 60:
         share = sum(each.share for each in together)
         where = f"{wording.counted(len(together), top.kind)} called at {top.line}, led by {top.name}"
     else:
-        share, where = top.share, f"{top.name}{_history(top)}"
+        # A function of the repository has its file in its name, and its line says that again.
+        name = top.name.removesuffix(f" ({top.line.rpartition(':')[0]})")
+        share, where = top.share, f"{name}{_history(top)}"
     amount = "All" if share >= 99.5 else f"{share:.0f}%"
     return f"{amount} of the added time is in {where}. {profile.note}".strip()
 
@@ -30,7 +32,7 @@ def _history(cost: Cost) -> str:
     if cost.change == "appeared":
         return f", which is new{f' at {cost.line}' if cost.line else ''}"
     place = f" at {cost.line}" if cost.line else ""
-    if cost.calls_after > 1.2 * cost.calls_before > 0:
+    if cost.kind != "other" and cost.calls_after > 1.2 * cost.calls_before > 0:
         return f"{place}, now called {units.factor(cost.calls_after / cost.calls_before)} as often"
     return place
 

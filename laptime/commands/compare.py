@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from laptime import explained, local, terminal
+from laptime import explained, local, terminal, two_files
 from runners import comparing, explaining
 from tracker import git, wording
 from tracker.errors import InputError
@@ -45,9 +45,18 @@ def command(
 ) -> None:
     """Measure BASE and HEAD now, interleaved, and say what changed. Without HEAD, the working tree.
 
+    BASE and HEAD may also be two result files.
+
     Exit status: 1 if something is slower or wrong, 3 if something failed, 4 if something is inconclusive,
     2 for bad usage, else 0.
     """
+    if head is not None and not versions and two_files.are_named(base, head):
+        comparison = two_files.compare(base, head, options["only"], options["sensitivity"])
+        if as_json:
+            click.echo(comparison.model_dump_json(indent=2))
+        else:
+            two_files.show(comparison, all_metrics)
+        sys.exit(comparison.exit_status)
     if traces and no_explain:
         raise InputError("--traces needs the profiles that --no-explain leaves out")
     given = local.Options(**options)

@@ -13,6 +13,8 @@ from .places import LINE, WINDOW, Places
 
 # A line's mark costs tens of microseconds, and a loop in pure Python could run millions.
 _MOST_MARKS = 30_000
+# Amid real work, with colder caches, recording an operator costs more than in the probe's tight loop.
+_COLDER = 1.5
 
 
 def _profiler(cuda: bool) -> Any:
@@ -44,7 +46,7 @@ class Operators(CpuClock):
         plain = self._probe()
         self.profiler = _profiler(cuda=self.card is not None)
         self.profiler.__enter__()
-        self.overhead = max(0.0, self._probe() - plain)
+        self.overhead = _COLDER * max(0.0, self._probe() - plain)
 
     def _probe(self) -> float:
         """The seconds for an operator that does nothing and calls no other."""

@@ -9,7 +9,7 @@ import pytest
 from laptime import local
 from laptime.demo import gpu_history, repository
 from laptime.demo.history import CHANGES
-from runners import comparing, explaining, profiling
+from runners import comparing, explaining, trace_files
 from tracker import git
 from tracker.schema.comparisons import Verdict
 
@@ -17,7 +17,7 @@ from tracker.schema.comparisons import Verdict
 CAUSES = {
     "Upgrade the int8": ("moe/prompt=128,shards=4,weights=int8", {"aten::mul", "aten::copy_", "aten::mm"}),
     "Make top-k": ("sampling/top_k", {"aten::sort"}),
-    "Simplify how": ("prefill/prompt=512", {"aten::mm"}),
+    "Simplify how": ("prefill/prompt=128", {"aten::mm"}),
     "Attend to long": ("prefill/prompt=512", {"aten::mul", "aten::sum"}),
     "Run small batches": ("decode/batch=2", {"aten::mm"}),
 }
@@ -86,6 +86,17 @@ def test_python_that_slows_a_torch_benchmark_is_named_as_a_function(tiny):
     )
 
 
+def test_an_operator_on_every_32nd_call_is_found(tiny):
+    tiny.configure('preload = ["torch"]')
+    engine = "import itertools, torch\ncalls, big = itertools.count(), torch.rand(200_000)\n\n"
+    engine += "def run(size):\n    if next(calls) % 32 == 0 and {}:\n        big.sort()\n"
+    engine += "    return big.exp().sum() + big.erfinv().sum()\n"
+    base, head = (tiny.commit({"engine.py": engine.format(stalls)}) for stalls in (False, True))
+    cost = top(explained(request(tiny.root, base, head), before=0.5))
+    assert (cost.name, cost.line) == ("aten::sort", "engine.py:6")
+    assert cost.calls_after < 0.1
+
+
 def test_a_stall_on_every_32nd_call_is_found(tiny):
     head = tiny.commit(
         {
@@ -126,7 +137,7 @@ def test_a_failure_to_profile_keeps_the_verdict(tiny, action, reason):
 
 
 def test_a_trace_too_large_to_read_is_a_note(tiny, monkeypatch):
-    monkeypatch.setattr(profiling, "_MAX_FILE_BYTES", 10)
+    monkeypatch.setattr(trace_files, "_MAX_FILE_BYTES", 10)
     found = explained(request(tiny.root, tiny.first, tiny.with_work(6)))
     assert "its trace is larger than" in found.comparison.explanations[0].profiles[0].note
 
