@@ -12,12 +12,9 @@ import os
 import select
 import signal
 import socket
-import subprocess
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any
 
 _PR_SET_CHILD_SUBREAPER = 36
 _STOP_SECONDS = 120
@@ -43,20 +40,22 @@ def main() -> None:
     signal.signal(signal.SIGCHLD, lambda *_: None)
     if select.select([channel], [], [], 0)[0]:
         return
-    started = [_start(order, "command", sys.stdout)]
+    os.chdir(order["folder"])
+    started = [_start(order["command"], order["environment"], 1)]
     try:
-        _report(channel, woken, started[0].pid)
+        _report(channel, woken, started[0])
         if order["stop"]:
-            started.append(_start(order, "stop", sys.stderr))
-            _within(_STOP_SECONDS, lambda: not _reap() or started[1].pid in statuses)
+            started.append(_start(order["stop"], order["environment"], 2))
+            _within(_STOP_SECONDS, lambda: not _reap() or started[1] in statuses)
     finally:
-        _end([each.pid for each in started])
+        _end(started)
 
 
-def _start(order: dict[str, Any], key: str, output: Any) -> subprocess.Popen[bytes]:
-    place = {"cwd": order["folder"], "env": order["environment"]}
-    return subprocess.Popen(
-        order[key], **place, stdin=subprocess.DEVNULL, stdout=output, start_new_session=True
+def _start(arguments: list[str], environment: dict[str, str], output: int) -> int:
+    streams = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0), (os.POSIX_SPAWN_DUP2, output, 1)]
+    ignored = (signal.SIGPIPE, signal.SIGXFSZ)  # By Python, and a child would inherit that.
+    return os.posix_spawn(
+        arguments[0], arguments, environment, file_actions=streams, setsid=True, setsigdef=ignored
     )
 
 
@@ -100,6 +99,8 @@ def _end(groups: list[int]) -> None:
 
 
 def _groups_of_children() -> set[int]:
+    from pathlib import Path  # Most commands leave nothing behind, and this script starts for every one.
+
     found = set()
     for process in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError, ValueError):

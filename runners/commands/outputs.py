@@ -114,7 +114,7 @@ def differing_params(base: Reading, head: Reading) -> dict[str, str]:
     found = {}
     for key in sorted({key for figure in (*base.results, *head.results) for key in figure.params}):
         before, after = (
-            {written(figure.params.get(key, "unset")) for figure in side.results} for side in (base, head)
+            {written(figure.params.get(key, "default")) for figure in side.results} for side in (base, head)
         )
         if before and after and not before & after:
             found[key] = f"{key} {min(before)} → {min(after)}"
