@@ -5,7 +5,7 @@ import json
 import pytest
 
 from laptime import local
-from runners import comparing
+from runners import comparing, workload
 from tracker.errors import InputError
 
 # One pair, which names every case and finds every failure.
@@ -225,3 +225,13 @@ def test_a_command_can_be_calibrated(tiny, commits):
     commits(prints(a=10))
     done = tiny.laptime("calibrate", "--json", "--budget", "0.000001")
     assert (done.returncode, [each["case"] for each in json.loads(done.stdout)["results"]]) == (4, ["tool/a"])
+
+
+def test_a_job_names_cases_or_whole_benchmarks_and_takes_their_files_from_its_commit(tiny):
+    rare = toml("{workload}/bench/run.sh {workload}/bench", "when = 'request'").replace("tool", "rare")
+    commit = tiny.commit({"laptime.toml": toml() + rare, "bench/run.sh": "1", "bench/data/a b": "2"})
+    loaded = workload.from_commit(tiny.root, commit)
+    assert [task.name for task in workload.for_job(loaded, None)] == ["tool"]
+    whole, narrowed = (task.command for task in workload.for_job(loaded, ["rare", "tool/a/n=1"]))
+    assert whole.files == {"bench/run.sh": b"1", "bench/data/a b": b"2"}
+    assert [each.wants("tool/a/n=2") for each in (whole, narrowed)] == [True, False]
