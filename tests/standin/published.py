@@ -2,7 +2,6 @@
 
 import functools
 import json
-import re
 from pathlib import Path
 
 import jsonschema
@@ -40,11 +39,17 @@ def _plain(node):
     return schema
 
 
+def _fits(template, path):
+    return len(template) == len(path) and all(
+        given.isdecimal() if name.endswith(("number}", "_id}")) else name == given or name.startswith("{")
+        for name, given in zip(template, path, strict=True)
+    )
+
+
 @functools.cache
 def _operation(method, path):
     for template, item in _load(DESCRIPTION)["paths"].items():
-        pattern = re.sub(r"\{[^}]*(number|_id)}", "[0-9]+", template)
-        if method.lower() in item and re.fullmatch(re.sub(r"\{[^}]+}", "[^/]+", pattern), path):
+        if method.lower() in item and _fits(template.split("/"), path.split("/")):
             return _plain({key: item[method.lower()].get(key) for key in ("parameters", "requestBody")})
     return None
 
@@ -53,7 +58,7 @@ def violations(method, path, query, body):
     """How a request departs from the description. Without the description, one test skips to say so."""
     if not DESCRIPTION.exists():
         return []
-    if (operation := _operation(method, re.sub(r"\b[0-9a-f]{40}\b", "sha", path))) is None:
+    if (operation := _operation(method, path)) is None:
         return [f"{method} {path} is not in the description"]
     parameters = {
         each["name"]: each["schema"] for each in operation["parameters"] or () if each["in"] == "query"
