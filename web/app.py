@@ -11,9 +11,9 @@ from tracker.settings import Settings
 from tracker.store.database import Database
 from tracker.workflows import background
 from web import errors
-from web.api import agents, bisections, forges, imports, reports, runs
+from web.api import agents, alerts, bisections, compare, forges, history, imports, jobs, runs
 from web.guards import Guards
-from web.pages import assets, commits, inbox, series
+from web.pages import assets, comparing, inbox, queue, reviews, series, signing
 
 
 def create_app(database: Database, settings: Settings) -> FastAPI:
@@ -40,9 +40,9 @@ def create_app(database: Database, settings: Settings) -> FastAPI:
     async def health() -> dict[str, str]:
         return {"status": "ok"}
 
-    for api in (runs, agents, reports, bisections, forges, imports):
+    for api in (runs, agents, alerts, history, compare, jobs, bisections, forges, imports):
         app.include_router(api.router, prefix="/api/v1")
-    for page in (inbox, commits, series):
+    for page in (signing, inbox, series, comparing, queue, reviews):
         app.include_router(page.router, include_in_schema=False)
     assets.install(app)
     return app

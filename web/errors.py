@@ -6,6 +6,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from tracker.errors import InputError
+from tracker.git import without_credentials
 from tracker.workflows.errors import Conflict, NotFound
 from web.pages.rendering import render
 
@@ -35,10 +36,15 @@ def _respond(request: Request, error: Exception) -> Response:
             status, detail = {NotFound: 404, Conflict: 409}.get(type(error), 422), str(error)
         case _:
             status, detail = 500, "the server failed; its log has the details"
-    detail = detail[:MAX_DETAIL].encode(errors="replace").decode()
-    if request.url.path.startswith(("/api/", "/healthz")):
+    detail = without_credentials(detail)[:MAX_DETAIL].encode(errors="replace").decode()
+    if request.method != "GET" or request.url.path.startswith(("/api/", "/healthz")):
         return JSONResponse({"detail": detail}, status, headers)
-    return render("error.html", status, detail=detail)
+    if status == 401:
+        page = render(request, "sign_in.html", status, next="", needed=True)
+    else:
+        page = render(request, "error.html", status, detail=detail)
+    page.headers.update(headers or {})
+    return page
 
 
 def install(app: FastAPI) -> None:

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import Query, Response
+from pydantic import BaseModel
 
 Format = Annotated[Literal["json", "csv"], Query(description="`csv` gives the main table alone.")]
 CSV: dict[int | str, dict[str, object]] = {200: {"content": {"text/csv": {}}}}
@@ -38,3 +39,7 @@ def csv_response(name: str, rows: Iterable[Mapping[str, object]], columns: Seque
     # Without the byte order mark, Excel reads UTF-8 as its system's legacy encoding.
     headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
     return Response(text.getvalue().encode("utf-8-sig"), headers=headers, media_type="text/csv")
+
+
+def of_documents(name: str, kind: type[BaseModel], rows: Iterable[BaseModel]) -> Response:
+    return csv_response(name, (row.model_dump(mode="json") for row in rows), list(kind.model_fields))

@@ -10,7 +10,7 @@ down_revision = "0003"
 def upgrade() -> None:
     op.add_column("projects", sa.Column("public", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("tokens", sa.Column("user_name", sa.Text()))
-    op.add_column("tokens", sa.Column("note", sa.Text(), nullable=False, server_default=""))
+    op.add_column("tokens", sa.Column("note", sa.Text()))
     op.add_column("tokens", sa.Column("expires_at", sa.DateTime()))
     op.add_column("tokens", sa.Column("revoked_at", sa.DateTime()))
     op.add_column("agents", sa.Column("token_id", sa.Integer()))

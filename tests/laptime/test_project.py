@@ -9,6 +9,8 @@ from click.testing import CliRunner
 
 from laptime.cli import main
 from tests.web.service import repo, service
+from tracker.store.models import Scope
+from tracker.workflows import projects
 
 __all__ = ["repo", "service"]
 
@@ -30,6 +32,7 @@ def test_a_local_path_is_stored_absolute_with_its_default_branch(project, repo):
 def test_from_names_the_first_commit_to_measure(project, service, repo):
     before, first, _ = (repo.commit() for _ in range(3))
     assert project("create", "engine", "--repo", "repo", "--from", "HEAD~1").exit_code == 0
+    service.tokens["read"] = projects.create_token(service.database, "engine", Scope.READ)
     assert "older than the project's start" in service.page(f"/commits/{before}")
     assert "waits to be measured" in service.page(f"/commits/{first}")
 

@@ -1,5 +1,7 @@
 """`laptime serve`, as a real process."""
 
+import os
+import pty
 import socket
 import subprocess
 import sys
@@ -42,6 +44,22 @@ def test_it_takes_back_the_job_of_a_silent_agent(service):
         lost = agent.lease()
         assert eventually(agent.lease)["job"] == lost["job"]
         assert agent.answer(lost).status_code == 409
+
+
+def test_it_shows_a_sign_in_link_to_a_terminal_and_never_to_a_log(service):
+    service.create(follow=False)
+    with service.serving() as process:
+        assert "`laptime token link`" in process.stderr.readline()
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "laptime", "serve", "--port", "0"]
+    with subprocess.Popen(command, env=os.environ | service.environment, stderr=theirs) as process:
+        os.close(theirs)
+        with os.fdopen(ours) as terminal:
+            try:
+                code = next(line for line in terminal if "/sign-in#" in line).partition("#")[2]
+            finally:
+                process.kill()
+    assert service.client.post("/sign-in", json={"token": code}).json() == {"url": "/projects/engine"}
 
 
 def test_a_busy_port_is_one_line():

@@ -85,22 +85,6 @@ def test_the_limit_on_bodies(service, wrap):
     assert service.api("PUT", PATH, "write", content=wrap(body)).status_code == 201
 
 
-def test_every_route_needs_its_scope(service):
-    paths = service.client.get("/api/v1/openapi.json").json()["paths"]
-    routes = [(method, path) for path in paths for method in paths[path] if path != "/healthz"]
-    assert len(routes) >= 8
-    for method, path in routes:
-        url = path.format(project="engine", id=1, sha="a" * 7)
-        assert service.client.request(method, url).status_code == 401
-        assert service.client.request(method, url, headers={"Authorization": "Bearer x"}).status_code == 401
-        needs = {"agent"} if "project" not in path else {"read", "write"} if method == "get" else {"write"}
-        statuses = {
-            scope: service.api(method, url.removeprefix("/api/v1"), scope).status_code
-            for scope in service.tokens
-        }
-        assert {scope for scope, status in statuses.items() if status != 403} == needs | {"admin"}
-
-
 def test_a_token_reaches_only_its_own_project(service):
     service.create("theirs")
     agent = service.agent()

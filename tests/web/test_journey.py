@@ -1,65 +1,129 @@
-"""From a push to its alert, chart and commit, in Chromium against a real server."""
+"""Journeys in Chromium, against a real server."""
 
+import re
 import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.web.service import outcome
+from tests.tracker.workflows.played import player
+from tests.web.busy import BENCHMARK, CASE, TESTBED, TITLE, fill, sweep
+from tracker.store.models import Scope
+from tracker.workflows import access, projects
 
-TITLE = 'Upgrade <b>int8</b> &amp; <a href="/x">kernels</a> %{y}'
-CASE = "moe/<i>decode</i>"
 
-
-@pytest.fixture
-def page():
+@pytest.fixture(scope="module")
+def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("needs chromium on the PATH")
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.set_default_timeout(60_000)
-        yield page
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
-def test_from_the_inbox_to_the_culprit(service, repo, page):
-    service.create()
-    agent = service.agent()
-    agent.answer(agent.lease(), outcome(case=CASE))
-    agent.land(outcome("wrong", case=CASE))
-    culprit = repo.commit(TITLE)
-    service.poll()
+@pytest.fixture
+def page(browser, service):
+    """Afterwards, nothing may have gone wrong in its console, or left the server."""
+    page = browser.new_page()
+    page.set_default_timeout(60_000)
     problems, requests = [], []
     page.on("console", lambda message: problems.append(message.text) if message.type == "error" else None)
     page.on("pageerror", problems.append)
     page.on("request", lambda request: requests.append(request.url))
-
-    with service.serving(LAPTIME_LEASE_SECONDS="600"):
-        policy = page.goto(service.url).headers["content-security-policy"]
-        assert "default-src 'self'" in policy
-        assert "unsafe" not in policy
-        lease = agent.lease()
-        agent.beat(lease, "pair 3 of 8")
-        expect(page.get_by_text("pair 3 of 8")).to_be_visible()
-        agent.answer(lease, outcome("slower", 3.1, CASE, base=repo.root))
-
-        page.get_by_role("link", name=f"{CASE} is 3.1x slower").click()
-        expect(page.locator(".facts")).to_contain_text(TITLE)
-        expect(page.locator(".command")).to_contain_text(f"laptime compare {repo.root[:12]} {culprit[:12]}")
-
-        page.get_by_role("link", name=CASE, exact=True).click()
-        expect(page.get_by_role("heading", level=1)).to_contain_text("last measured at 24.8 ms")
-        expect(page.locator(".legendtext")).to_have_text(["median", "slower", "wrong"])
-        box = page.locator(".xy .scatterlayer .point").nth(1).bounding_box()
-        centre = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        page.mouse.move(*centre)
-        expect(page.locator(".hovertext")).to_contain_text(TITLE)
-        page.mouse.click(*centre)
-        page.wait_for_url(f"**/commits/{culprit}")
-        expect(page.get_by_text("the last good commit")).to_be_visible()
-
-        page.get_by_role("link", name="Queue").click()
-        expect(page.get_by_role("heading", level=1)).to_have_text("The queue is empty.")
-        page.close()
+    yield page
+    page.close()
     assert problems == []
     assert all(url.startswith(service.url) for url in requests)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def test_from_an_alert_to_its_triage(service, page):
+    agent, culprit = fill(service)
+    with service.database.write() as session:
+        projects.existing(session, "engine").public = True
+    with service.serving(LAPTIME_LEASE_SECONDS="600"):
+        policy = page.goto(service.url).headers["content-security-policy"]
+        assert ("default-src 'none'" in policy, "unsafe" in policy) == (True, False)
+        page.get_by_role("link", name=f"{CASE} is 3.1x slower").click()
+        expect(page.locator(".brief")).to_contain_text(TITLE)
+        expect(page.locator(".brief")).to_contain_text("94% of the added time is in aten::<s>sort")
+        expect(page.locator(".samples circle")).to_have_count(6)
+
+        page.get_by_role("link", name="Sign in to triage").click()
+        page.get_by_label("Personal token").fill(service.tokens["write"])
+        page.keyboard.press("Enter")
+        page.get_by_label("Note").fill("Mine; <b>soon</b>")
+        page.get_by_label("Link", exact=True).fill("https://example.com/issues/7")
+        button(page, "Acknowledge").click()
+        expect(page.locator(".record")).to_contain_text("Test acknowledged it")
+        expect(page.locator(".record")).to_contain_text("Mine; <b>soon</b>")
+
+        button(page, "Measure again").click()
+        expect(page.locator(".record")).to_contain_text("Queued")
+        page.get_by_label("Note").fill("Half a thought")
+        agent.answer(agent.lease(), sweep(2.9)[3])
+        expect(page.locator(".record")).to_contain_text("2.9x slower")
+        expect(page.get_by_label("Note")).to_have_value("Half a thought")
+        button(page, "Expected").click()
+        expect(page.locator(".eyebrow")).to_contain_text("Expected")
+
+        page.get_by_role("link", name="Open the series").click()
+        page.get_by_role("link", name=TESTBED).click()
+        expect(page.locator(".legendtext")).to_have_text(["cpu", TESTBED, "slower", "new versions"])
+        box = page.locator(".history").bounding_box()
+        page.mouse.move(box["x"] + box["width"] * 0.75, box["y"] + 200)
+        expect(page.locator(".tip")).to_contain_text(f"{culprit[:7]} {TITLE}Test")
+        page.mouse.down()
+        page.mouse.up()
+        expect(page.locator(".curves .xtick")).to_have_text(["<u>"])
+        page.get_by_role("link", name="Curves of both").click()
+        expect(page.get_by_role("heading", level=1)).to_have_text(f"How {BENCHMARK} scales with batch.")
+        expect(page.locator(".curves").first.locator(".legendtext")).to_have_count(5)
+
+        light = page.locator(".main-svg").first.evaluate("chart => chart.style.background")
+        page.get_by_label("Switch between light and dark").click()
+        expect(page.locator(".main-svg").first).not_to_have_css("background-color", light)
+        button(page, "Sign out").click()
+        expect(page.get_by_role("link", name="Sign in")).to_be_visible()
+        page.goto("about:blank")
+
+
+def test_from_a_range_to_its_culprit(service, repo, page):
+    line = [repo.commit(f"Commit {index}") for index in range(12)]
+    played = player(service)
+    played.effects = {line[6]: {"decode": 1.2}}
+    for index in (0, 1, 2, 10, 11):
+        service.upload(line[index], {"decode": 8 * (1.2 if index > 6 else 1)}, detect=False)
+    with service.serving(LAPTIME_LEASE_SECONDS="600"):
+        with service.database.write() as session:
+            link = access.link(session, service.url, None, Scope.WRITE, "Linked")
+        page.goto(link)
+        page.get_by_role("navigation").get_by_role("link", name="Series").click()
+        page.get_by_role("link", name="decode", exact=True).click()
+
+        expect(page.locator(".legendtext").first).to_be_visible()
+        points = [page.locator(".xy .point").nth(index).bounding_box() for index in (1, 4)]
+        page.mouse.move(points[0]["x"], points[0]["y"])
+        page.mouse.down()
+        page.mouse.move(points[1]["x"], points[1]["y"], steps=3)
+        page.mouse.up()
+        expect(page.locator(".chosen")).to_have_text(f"{line[1][:7]} to {line[11][:7]}: 10 commits")
+        for key in ("z", "Escape", "Home", "ArrowRight", "ArrowRight", "Shift+ArrowRight"):
+            page.keyboard.press(key)
+        page.reload()
+        expect(page.locator(".chosen")).to_have_text(f"{line[2][:7]} to {line[10][:7]}: 8 commits")
+        assert f"zoom={line[0][:10]}..{line[10][:10]}" in page.url
+        expect(page.locator(".xtick").last).to_have_text(line[10][:7])
+
+        button(page, "Bisect").press("Enter")
+        page.wait_for_url(re.compile(r"/bisections/\d+$"))
+        expect(page.locator(".eyebrow")).to_contain_text("started by Linked")
+        expect(page.locator("#commits tbody tr")).to_have_count(8)
+        played.play()
+        expect(page.locator(".brief dd").first).to_contain_text(f"{line[6][:7]} Commit 6")
+        expect(page.locator("#commits tr", has_text="Commit 6")).to_contain_text("99")
+        assert {tuple(lease["cases"]) for lease in played.leases} == {("decode",)}
+        page.goto("about:blank")

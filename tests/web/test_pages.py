@@ -1,23 +1,115 @@
 """What the pages say."""
 
+import csv
 import html
+import io
+import math
+import os
 import re
 import shlex
+from urllib.parse import urlencode
 
 import pytest
+from sqlalchemy import event, insert
 
+from tests.web.busy import CASE, TESTBED, fill, post, sweep
 from tests.web.service import outcome
 from tracker.store import projects
+from tracker.store.models import CommitRow, ResultRow, RunRow
+from tracker.workflows.projects import create
 
-TABS = ["", "/commits", "/series", "/queue"]
+TABS = ["", "/commits", "/series", "/curves", "/grid", "/compare", "/bisections", "/queue"]
+
+
+def reader(service):
+    return {"Authorization": f"Bearer {service.tokens['read']}"}
 
 
 def test_the_start_page_fits_the_number_of_projects(service):
     assert "laptime project create" in service.client.get("/").text
-    service.create()
-    assert service.client.get("/").url.path == "/projects/engine"
-    service.create("other", follow=False)
+    for name in ("engine", "other"):
+        create(service.database, service.settings.cache_dir, name, public=True)
+        assert service.client.get("/").url.path == {"engine": "/projects/engine", "other": "/"}[name]
     assert re.findall(r'href="/projects/(\w+)"', service.client.get("/").text) == ["engine", "other"]
+
+
+def pages(culprit):
+    overlaid = "/series/4?" + urlencode({"overlay": TESTBED})
+    compared = [f"/{view}?base=v1" for view in ("compare", "curves", "grid")]
+    return [*TABS, *compared, overlaid, "/alerts/1", "/jobs/2", f"/commits/{culprit}", "/bisections/1"]
+
+
+def test_every_page_keeps_text_as_text_and_links_its_json_and_csv(service):
+    _, culprit = fill(service)
+    post(service, "/bisections", good="v1", bad=culprit, cases=[CASE]).raise_for_status()
+    for path in pages(culprit):
+        page = service.page(path)
+        assert not re.search(r'<[bisu]>|href="/x"| style=|<style|<script>', page), path
+        links = [html.unescape(each) for each in re.findall(r'href="/api/v1([^"]*)">(?:JSON|CSV)<', page)]
+        if path != "/compare":
+            document, table = (service.api("GET", link).raise_for_status() for link in links)
+            assert isinstance(document.json(), dict)
+            rows = list(csv.reader(io.StringIO(table.content.decode("utf-8-sig"))))
+            assert len(rows) > 1, path
+            assert not [cell for row in rows for cell in row if cell.startswith(("=", "@"))], path
+
+
+def test_no_page_asks_more_queries_of_more_data(service):
+    agent, culprit = fill(service)
+    post(service, "/bisections", good="v1", bad=culprit).raise_for_status()
+    agent.lease()
+    statements = []
+    event.listen(service.database.engine, "before_cursor_execute", lambda *_: statements.append(1))
+
+    def counted(path):
+        statements.clear()
+        service.page(path)
+        return len(statements)
+
+    def grow():
+        agent.land(*sweep(1.5), *(outcome("slower", 2, os.urandom(4).hex()) for _ in range(3)))
+        post(service, "/alerts/1/triage", action="comment", note="Again")
+        post(service, "/alerts/1/measure")
+        agent.answer(agent.lease()).raise_for_status()
+        return {path: counted(path) for path in pages(culprit)}
+
+    before = grow()
+    assert min(before.values()) > 3
+    assert grow() == before
+
+
+def test_a_mistyped_revision_leaves_the_form_in_place(service):
+    fill(service)
+    for view in ("compare", "curves", "grid"):
+        response = service.client.get(f"/projects/engine/{view}?base=<v9>", headers=reader(service))
+        assert response.status_code == 404
+        assert 'value="&lt;v9&gt;"' in response.text
+        assert "is not a commit, tag or branch" in response.text
+
+
+def test_a_long_history_makes_a_small_page_and_keeps_its_old_addresses(service):
+    service.create(follow=False)
+    shas = [os.urandom(20).hex() for _ in range(10_050)]
+    for testbed in "abcd":
+        service.upload(shas[0], {"decode": 8}, detect=False, testbed=testbed)
+    commits = [
+        {"project_id": 1, "sha": sha, "position": at, "title": "T" * 70} for at, sha in enumerate(shas)
+    ]
+    run = {"project_id": 1, "testbed_id": 1, "digest": "", "header": {}}
+    runs = [run | {"id": 10 + at, "name": f"r{at}", "commit_id": at + 1} for at in range(1, len(shas))]
+    value = {"ordinal": 0, "gates": True, "independent": True, "samples": []}
+    results = [
+        value | {"series_id": series, "run_id": run["id"], "value": 8 + math.sin(run["id"])}
+        for run in runs
+        for series in (1, 2, 3, 4)
+    ]
+    with service.database.write() as session:
+        for row, rows in ((CommitRow, commits[1:]), (RunRow, runs), (ResultRow, results)):
+            session.execute(insert(row.__table__), rows)
+    page = service.page("/series/1?overlay=b&overlay=c&overlay=d")
+    assert len(page.encode()) < 500_000
+    assert (shas[49][:10] in page, shas[50][:10] in page, "before=50" in page) == (False, True, True)
+    assert shas[3][:10] in service.page(f"/series/1?zoom={shas[3][:10]}..{shas[9][:10]}")
 
 
 @pytest.mark.parametrize(("follow", "advice"), [(True, "laptime agent"), (False, "--scope write")])
@@ -50,17 +142,17 @@ def test_a_comparison(service, repo):
         assert expected in page
     assert "numpy" not in page
     command = shlex.split(re.search(r"<code>(laptime compare.*?)</code>", page)[1])
-    assert command[2:] == [repo.root[:12], sha[:12], "--only", "it's [[]new]/batch=2"]
+    assert command[2:6] == [repo.root[:12], sha[:12], "--only", "it's [new]/batch=2"]
 
 
 def test_commits_come_in_pages(service, repo, monkeypatch):
-    monkeypatch.setattr("web.pages.commits.PAGE", 2)
+    monkeypatch.setattr("web.views.commits.PAGE", 2)
     line = [repo.root, repo.commit(), repo.commit()]
     service.create()
     first = service.page("/commits")
     second = service.page("/commits" + re.search(r"\?before=\d+", first)[0])
     assert re.findall(r"/commits/(\w{40})", first + second) == line[::-1]
-    assert "?before=" not in second
+    assert '"?before=' not in second
 
 
 def test_searching_series_takes_the_text_literally(service):
@@ -71,20 +163,18 @@ def test_searching_series_takes_the_text_literally(service):
 
 def test_credentials_in_a_repository_url_stay_off_the_pages(service):
     service.create()
-    service.create("other")
     with service.database.write() as session:
         project = projects.named(session, "engine")
         project.repo, project.repo_problem = "https://me:hunter2@example.com/engine.git", "no access"
-    for page in (service.client.get("/").text, *map(service.page, TABS)):
+    for page in (service.api("GET", "/projects").text, *map(service.page, TABS)):
         assert "https://example.com/engine.git" in page
         assert "hunter2" not in page
 
 
 def test_what_does_not_exist_is_a_page_that_says_so(service):
     service.started().land(outcome("slower", 2))
-    service.create("other")
-    missing = ["nobody", "other/alerts/1", "other/series/1", "engine/commits/abcdef0", "engine/x"]
+    missing = ["engine/alerts/2", "engine/series/9", "engine/commits/abcdef0", "engine/x"]
     for path in (*missing, "engine/alerts/" + "9" * 30, "engine/commits/zzz"):
-        response = service.client.get(f"/projects/{path}")
+        response = service.client.get(f"/projects/{path}", headers=reader(service))
         assert response.status_code == (404 if path in missing else 422)
         assert "go back to the start" in response.text

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from tracker.store import aliases
 from tracker.store.models import AgentRow, ProjectRow, TestbedRow
 
 
@@ -28,6 +29,7 @@ def locked(session: Session, project_id: int) -> ProjectRow:
 
 
 def ensure_testbed(session: Session, project_id: int, name: str) -> TestbedRow:
+    name = aliases.present_name(session, project_id, "testbed", name)
     testbed = session.scalar(select(TestbedRow).filter_by(project_id=project_id, name=name))
     if testbed is None:
         session.add(testbed := TestbedRow(project_id=project_id, name=name))

@@ -50,7 +50,7 @@ def issue(
         scope=scope,
         digest=projects.digest(secret),
         user=None if user is None else _person(user, scope),
-        note=note and _line("the note", note),
+        note=_line("the note", note) if note else None,
         expires_at=None if lifetime is None else now() + lifetime,
     )
     session.add(row)

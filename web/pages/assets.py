@@ -1,5 +1,7 @@
 """Scripts and styles, all served from this machine."""
 
+import re
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -7,10 +9,21 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 
-def install(app: FastAPI) -> None:
+def _plotly() -> Path:
     # Only its script is needed, so the plotly package is found but never imported.
     plotly = find_spec("plotly")
     if plotly is None or plotly.origin is None:
         raise ModuleNotFoundError("No module named 'plotly'", name="plotly")
-    app.mount("/static/plotly", StaticFiles(directory=Path(plotly.origin).parent / "package_data"))
+    return Path(plotly.origin).parent / "package_data"
+
+
+@cache
+def map_style_ids() -> list[str]:
+    """Plotly adds an inline style sheet for maps, which our policy refuses, unless its id is taken."""
+    script = (_plotly() / "plotly.min.js").read_bytes()
+    return [found.decode() for found in re.findall(rb'getElementById\("([0-9a-f]{64})"\)', script)]
+
+
+def install(app: FastAPI) -> None:
+    app.mount("/static/plotly", StaticFiles(directory=_plotly()))
     app.mount("/static", StaticFiles(directory=Path(__file__).parents[1] / "static"))

@@ -1,99 +1,93 @@
-"""The data of charts. static/chart.js draws a series' history, and static/curves.js a finding's curves."""
+"""The data that static/history.js and static/curves.js draw. All text is plain; they escape it for Plotly."""
 
-import html
-from bisect import bisect_left
-from dataclasses import dataclass
+import itertools
+from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy.orm import Session
-
-from tracker import units, wording
-from tracker.schema.comparisons import Outcome
+from tracker import wording
 from tracker.schema.findings import Finding
-from tracker.store import changes, comparisons, series
-from tracker.store.models import ChangeRow, CommitRow, SeriesRow, Standing
-from tracker.workflows import ranges
+from tracker.store.models import Standing
+from web.pages import tables
+from web.views.curves import Chart, Curves
+from web.views.history import Change, History
+from web.views.series import MAX_POINTS
 
-MAX_POINTS = 1000
-MAX_EVENTS = 200
-MAX_LABEL = 90
-
-
-@dataclass(frozen=True)
-class Chart:
-    points: list[series.Point]
-    events: list[tuple[Outcome, CommitRow]]  # Newest first.
-    changes: list[ChangeRow]  # Newest first.
-    data: dict[str, Any]
+MAX_FINDINGS = 20
+MAX_CURVES = 8
+MAX_TEXT = 200
+# Enough of a commit's name to tell it from a million others.
+SHA_DIGITS = 10
 
 
-def _label(text: str) -> str:
-    """Plotly reads its labels as HTML."""
-    return html.escape(text if len(text) <= MAX_LABEL else f"{text[:MAX_LABEL]}…", quote=False)
+def _short(value: float) -> float:
+    return float(f"{value:.4g}")
 
 
-def chart(session: Session, project_url: str, row: SeriesRow) -> Chart:
-    points = series.history(session, row.id, MAX_POINTS)
-    oldest = points[0].position if len(points) == MAX_POINTS else 0
-    found = {
-        commit.position or 0: (comparisons.as_outcome(outcome), commit)
-        for outcome, commit in comparisons.case_history(session, row, MAX_EVENTS)
-        if (commit.position or 0) >= oldest
-    }
-    names = {point.position: (point.sha, point.title) for point in points}
-    names |= {position: (commit.sha, commit.title) for position, (_, commit) in found.items()}
-    # Commits stand evenly, in ancestry order, however many unmeasured ones lie between them.
-    places = {position: place for place, position in enumerate(sorted(names))}
-    values = {point.position: point.value for point in points}
-    data = {
-        "url": f"{project_url}/commits/",
-        "axis": _label(f"{row.metric} ({row.unit})"),
-        "commits": [{"sha": names[position][0], "title": _label(names[position][1])} for position in places],
-        "points": [
-            {
-                "x": places[point.position],
-                "y": point.value,
-                "text": _label(units.quantity(point.value, row.unit)),
-            }
-            for point in points
+def _range(change: Change) -> dict[str, Any]:
+    word = "suspect" if change.standing is Standing.SUSPECT else change.kind
+    tone = change.verdict if word == "step" else "inconclusive"
+    return {"first": change.positions[0], "last": change.positions[1], "text": word, "tone": tone}
+
+
+def history(found: History, alert: tuple[int, int] | None = None) -> dict[str, Any]:
+    """Packed to keep the page small: lines share one list of commits, whose titles are fetched on hover."""
+    lines = [found, *found.overlays]
+    oldest = found.older or 0
+    events = [each for each in found.events if (each.commit.position or 0) >= oldest]
+    names = {each.commit.position or 0: each.commit.sha for each in events}
+    for line in lines:
+        names.update(zip(line.points.position, line.points.commit, strict=True))
+    positions = sorted(names)[-MAX_POINTS:]
+    values = [dict(zip(line.points.position, map(_short, line.points.value), strict=True)) for line in lines]
+    ranges = [_range(each) for each in found.changes if each.standing is not Standing.WITHDRAWN]
+    return {
+        "metric": found.series.metric,
+        "unit": found.series.unit,
+        "gaps": [after - before for before, after in itertools.pairwise([0, *positions])],
+        "shas": " ".join(names[position][:SHA_DIGITS] for position in positions),
+        "lines": [
+            {"name": line.series.testbed, "values": list(map(known.get, positions))}
+            for line, known in zip(lines, values, strict=True)
         ],
+        "bands": [[band.first, band.last, _short(band.low), _short(band.high)] for band in found.bands],
         "events": [
             {
-                "x": places[position],
-                "y": values.get(position),
-                "verdict": outcome.verdict,
-                "text": _label(outcome.verdict if outcome.trouble else wording.change(outcome)[0]),
+                "at": each.commit.position,
+                "verdict": each.verdict,
+                "text": wording.change(tables.as_outcome(each, found.series))[0] or each.verdict,
             }
-            for position, (outcome, _) in found.items()
+            for each in events
         ],
-    }
-    seen = list(changes.of_series(session, row.id, MAX_EVENTS))
-    data["changes"] = [_band(each, list(places)) for each in ranges.live(seen) if each.span.stop > oldest]
-    return Chart(points, list(found.values()), seen[::-1], data)
-
-
-def _band(change: ChangeRow, positions: list[int]) -> dict[str, Any]:
-    word = "suspect" if change.standing is Standing.SUSPECT else change.kind
-    return {
-        "from": bisect_left(positions, change.span.start) - 1,
-        "to": bisect_left(positions, change.span.stop) - 1,
-        "tone": ("slower" if change.worse else "faster") if word == "step" else "inconclusive",
-        "text": word,
-    }
-
-
-def curves(finding: Finding) -> dict[str, Any]:
-    return {
-        "axis": _label(finding.axis),
-        "unit": _label(finding.unit),
-        "curves": [
-            {
-                "name": _label(curve.name),
-                "points": [
-                    dict(point) | {"at": _label(point.at) if isinstance(point.at, str) else point.at}
-                    for point in curve.points
-                ],
-            }
-            for curve in finding.curves
+        "ranges": ranges,
+        "markers": [
+            {"at": each.position, "text": tables.versions(each.versions)[:MAX_TEXT]} for each in found.markers
         ],
+        "alert": alert,
     }
+
+
+def findings(found: Sequence[Finding]) -> list[dict[str, Any]]:
+    return [
+        {"axis": each.axis, "unit": each.unit, "curves": [curve.model_dump() for curve in each.curves]}
+        for each in found[:MAX_FINDINGS]
+    ]
+
+
+def curves(found: Curves, chart: Chart) -> dict[str, Any]:
+    """The base's curves are dashed, in the colours of the head's."""
+    sides = [("after", found.head), ("before", found.base)]
+    drawn = []
+    for index, curve in enumerate(chart.curves[:MAX_CURVES]):
+        settings = curve.name.removeprefix(found.benchmark or "").lstrip("/")
+        for field, side in sides:
+            points = [
+                {"at": point.at, "value": value, "odd": field == "after" and bool(point.findings)}
+                for point in curve.points
+                if (value := getattr(point, field)) is not None
+            ]
+            if side and points:
+                name = " at ".join(
+                    filter(None, [settings, side.commit.sha[:7] * bool(found.base or not settings)])
+                )
+                drawn.append({"name": name, "tone": index, "dashed": field == "before", "points": points})
+    return {"axis": found.axis, "unit": chart.unit, "curves": drawn}

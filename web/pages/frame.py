@@ -1,4 +1,4 @@
-"""What every page of a project shares: the project, the counts in its tabs, and its standing problems."""
+"""What every page of a project shares: the project, its reader, and the counts in its tabs."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -7,56 +7,67 @@ from typing import Annotated, Any
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse
 
-from tracker.store import alerts, jobs, projects
+from tracker.store import activity, inbox
 from tracker.store.columns import now
-from tracker.store.models import AgentRow, JobState, ProjectRow
-from tracker.workflows.projects import existing
+from tracker.store.models import ProjectRow, Scope
+from web.api.access import Caller, Calling, Readable, allows
 from web.context import Reading
 from web.pages.rendering import render
 
 FORCE_PUSH_SHOWN = timedelta(days=3)
-QUIET_AFTER = timedelta(minutes=2)
 
 
 @dataclass(frozen=True)
 class Frame:
+    request: Request
+    caller: Caller
     project: ProjectRow
-    server: str
-    alerts: dict[alerts.Tray, int]
-    jobs: dict[JobState, int]
-    agents: list[AgentRow]
+    alerts: dict[inbox.Tray, int]
+    testbeds: list[activity.Activity]
 
     @property
     def url(self) -> str:
         return f"/projects/{self.project.name}"
 
     @property
+    def api(self) -> str:
+        return f"/api/v1{self.url}"
+
+    @property
+    def server(self) -> str:
+        return str(self.request.base_url).rstrip("/")
+
+    @property
+    def user(self) -> str | None:
+        token = self.caller.token_for(self.project.name)
+        return token.user if token else None
+
+    @property
+    def may_act(self) -> bool:
+        token = self.caller.token_for(self.project.name)
+        return bool(token and token.user and allows(token, Scope.WRITE))
+
+    @property
     def pending(self) -> int:
-        return self.jobs[JobState.QUEUED] + self.jobs[JobState.RUNNING]
+        return sum(each.waiting for each in self.testbeds)
+
+    @property
+    def served(self) -> list[str]:
+        """The testbeds that have agents."""
+        return [each.testbed for each in self.testbeds if each.agent_seen]
 
     @property
     def force_pushed(self) -> bool:
         return self.project.rewritten_at is not None and now() - self.project.rewritten_at < FORCE_PUSH_SHOWN
 
-    def is_quiet(self, agent: AgentRow) -> bool:
-        return now() - agent.seen_at > QUIET_AFTER
-
-    @property
-    def stalled(self) -> bool:
-        return bool(self.pending) and all(map(self.is_quiet, self.agents))
-
-    def render(self, template: str, **values: Any) -> HTMLResponse:
-        return render(template, frame=self, project=self.project, **values)
+    def render(self, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+        shared = {"frame": self, "project": self.project, "user": self.user, "csrf": self.caller.csrf}
+        return render(self.request, template, status, **shared | values)
 
 
-def _frame(name: str, request: Request, session: Reading) -> Frame:
-    project = existing(session, name)
+def _frame(owner: Readable, caller: Calling, request: Request, session: Reading) -> Frame:
     return Frame(
-        project,
-        str(request.base_url).rstrip("/"),
-        alerts.counts(session, project.id),
-        jobs.counts(session, project.id),
-        list(projects.agents(session, project.id)),
+        request, caller, owner, inbox.counts(session, owner.id), activity.of_testbeds(session, owner.id)
     )
 
 

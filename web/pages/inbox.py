@@ -1,70 +1,63 @@
-"""The list of projects, a project's inbox, an alert, and the queue."""
+"""The list of projects, a project's inbox, an alert, and commits."""
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
-from tracker.store import alerts, changes, comparisons, jobs, projects
-from tracker.store.models import JobState
-from tracker.workflows.errors import NotFound
-from tracker.workflows.queue import MAX_TRIES
-from web.context import Id, Reading
-from web.pages import charts, tables
+from tracker.store import projects as stored
+from web.api.access import Calling, unauthorized
+from web.api.alerts import Filtered, Tray
+from web.context import Id, Reading, ShaInPath
+from web.pages import charts
 from web.pages.frame import Framed
 from web.pages.rendering import render
+from web.views import alerts, commits, inbox, jobs, projects, series
+from web.views.basics import Before, Offset
 
-MAX_OPEN = 200
-MAX_OTHERS = 50
+# An alert's chart has up to so many points, and reaches so many commits past the alert.
+CHART_POINTS, CHART_AFTER = 300, 100
 
 router = APIRouter()
 
 
 @router.get("/")
-def home(session: Reading) -> Response:
-    found = projects.listed(session)
+def home(request: Request, caller: Calling, session: Reading) -> Response:
+    found = projects.listed(session, caller.may_read).projects
     if len(found) == 1:
         return RedirectResponse(f"/projects/{found[0].name}")
-    return render(
-        "projects.html", projects=[(each, alerts.counts(session, each.id)["open"]) for each in found]
-    )
+    if not found and stored.listed(session):
+        raise unauthorized()
+    user = next((token.user for token in caller.tokens), None)
+    return render(request, "projects.html", projects=found, user=user, csrf=caller.csrf)
 
 
-@router.get("/projects/{name}")
-def inbox(frame: Framed, session: Reading) -> Response:
-    project_id = frame.project.id
-    trays = {
-        tray: list(alerts.in_tray(session, project_id, tray, MAX_OPEN if tray == "open" else MAX_OTHERS))
-        for tray in frame.alerts
-    }
-    trays["open"].sort(key=lambda alert: (alert.verdict.severity, -(alert.ratio or 0)))
-    return frame.render(
-        "inbox.html", trays=trays, running=jobs.in_state(session, project_id, JobState.RUNNING, 3)
-    )
+@router.get("/projects/{project}")
+def show_inbox(
+    frame: Framed, session: Reading, wanted: Filtered, tray: Tray = None, offset: Offset = 0
+) -> Response:
+    found = inbox.trays(session, frame.project, tray, wanted, offset)
+    running = jobs.running(session, frame.project)
+    shown = {"tray": tray, "wanted": wanted, "offset": offset, "size": inbox.PAGE}
+    return frame.render("inbox.html", inbox=found, running=running, **shown)
 
 
-@router.get("/projects/{name}/alerts/{alert_id}")
-def alert(alert_id: Id, frame: Framed, session: Reading) -> Response:
-    found = alerts.get(session, frame.project.id, alert_id)
-    if found is None:
-        raise NotFound(f"{frame.project.name} has no alert {alert_id}")
-    moves = alerts.moves(session, found)
-    seen = changes.of_alert(session, found)
-    table = tables.table([move.outcome for move in moves])
-    compared = comparisons.of_jobs(session, jobs.of_commits(session, [found.commit_id])).values()
-    versions = [change for each in compared for change in tables.changed_versions(comparisons.header(each))]
-    shown = [line.series for line in table.lines] + [change.series for change in seen]
-    return frame.render(
-        "alert.html" if moves else "range.html",
-        changes=seen,
-        alert=found,
-        table=table,
-        moves={move.series_id: move for move in moves},
-        versions=list(dict.fromkeys(versions)),
-        chart=charts.chart(session, frame.url, shown[0]) if shown else None,
-    )
+@router.get("/projects/{project}/alerts/{id}")
+def show_alert(id: Id, frame: Framed, session: Reading) -> Response:
+    alert = alerts.detail(session, frame.project, id)
+    first, last = (alert.commits[sha].position for sha in (alert.first, alert.last))
+    history = chart = None
+    if moved := alert.moves or alert.changes:
+        before = None if last is None else last + CHART_AFTER
+        history = series.history(session, frame.project, moved[0].series, (), before, CHART_POINTS)
+        chart = charts.history(history, None if first is None or last is None else (first, last))
+    return frame.render("alert.html", alert=alert, history=history, chart=chart)
 
 
-@router.get("/projects/{name}/queue")
-def queue(frame: Framed, session: Reading) -> Response:
-    listed = {state: jobs.in_state(session, frame.project.id, state, MAX_OTHERS) for state in JobState}
-    compared = comparisons.of_jobs(session, listed[JobState.DONE])
-    return frame.render("queue.html", jobs=listed, compared=compared, max_tries=MAX_TRIES)
+@router.get("/projects/{project}/commits")
+def list_commits(frame: Framed, session: Reading, before: Before = None) -> Response:
+    return frame.render("commits.html", found=commits.listed(session, frame.project, before), before=before)
+
+
+@router.get("/projects/{project}/commits/{sha}")
+def show_commit(sha: ShaInPath, frame: Framed, session: Reading) -> Response:
+    commit = commits.detail(session, frame.project, sha)
+    return frame.render("commit.html", commit=commit, curves=charts.findings(commit.findings))

@@ -2,17 +2,19 @@
 
 import re
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
+from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from tracker import git, units, wording
+from tracker import causes, git, grouping, units, wording
+from tracker.schema.results import written
 from tracker.store.columns import now
-from tracker.workflows import ranges
-from web.guards import CHART_POLICY, POLICY
-from web.pages import tables
+from web.pages import assets, drawing, tables
 
 _SPANS = {"day": 86_400, "hour": 3600, "minute": 60}
 
@@ -34,26 +36,56 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def chance(probability: float) -> str:
+    """Never rounded to a certainty."""
+    if not 0.001 <= probability <= 0.999:
+        return ">99.9%" if probability > 0.5 else "<0.1%"
+    return f"{probability:.0%}" if 0.1 <= probability <= 0.99 else f"{probability:.1%}"
+
+
+def query(**values: object) -> str:
+    pairs = {name: value for name, value in values.items() if value not in (None, "", [])}
+    return f"?{urlencode(pairs, doseq=True)}" if pairs else ""
+
+
+def _changed_query(request: Request, /, **changes: object) -> str:
+    """This page's query with some values changed, or with None, left out."""
+    current = {name: list(filter(None, request.query_params.getlist(name))) for name in request.query_params}
+    return query(**current | changes)
+
+
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).parents[1] / "templates"),
     autoescape=True,
+    auto_reload=False,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 _templates.filters.update(
     ago=ago,
     capital=capital,
+    chance=chance,
     claim=claim,
     counted=wording.counted,
     quantity=units.quantity,
     percent=units.percent,
     without_credentials=git.without_credentials,
+    written=written,
 )
-_templates.globals.update(wording=wording, units=units, tables=tables, as_outcome=ranges.as_outcome)
+_templates.globals.update(
+    assets=assets,
+    causes=causes,
+    drawing=drawing,
+    grouping=grouping,
+    query=query,
+    tables=tables,
+    units=units,
+    wording=wording,
+)
 
 
-def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
-    page = _templates.get_template(template).render(values)
-    policy = CHART_POLICY if "chart" in values or values.get("curves") else POLICY
-    return HTMLResponse(page, status, {"Cache-Control": "no-cache", "Content-Security-Policy": policy})
+def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    shared = {"request": request, "changed": partial(_changed_query, request), "user": None, "csrf": ""}
+    return HTMLResponse(_templates.get_template(template).render(shared | values), status)

@@ -1,32 +1,61 @@
-"""The list of series, and one series' history."""
+"""The overview of series, and one series' history."""
 
-from typing import Annotated
+from contextlib import suppress
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
+from sqlalchemy.orm import Session
 
-from tracker.store import series
+from tracker.store.models import ProjectRow
 from tracker.workflows.errors import NotFound
+from tracker.workflows.projects import existing_commit
+from web.api.history import Overlays
 from web.context import Id, Reading
-from web.pages import charts, tables
+from web.pages import charts
 from web.pages.frame import Framed
+from web.views import series
+from web.views.basics import Before, Choice, Offset, Words
 
-router = APIRouter(prefix="/projects/{name}/series")
+router = APIRouter(prefix="/projects/{project}/series")
 
 
 @router.get("")
 def list_series(
-    frame: Framed, session: Reading, q: Annotated[str, Query(max_length=1000, pattern=r"^[^\x00]*$")] = ""
+    frame: Framed, session: Reading, q: Words = "", testbed: Choice = "", offset: Offset = 0
 ) -> Response:
-    found = series.listed(session, frame.project.id, q.strip(), tables.MAX_ROWS + 1)
-    shown = found[: tables.MAX_ROWS]
-    latest = series.latest(session, [each.id for each in shown])
-    return frame.render("series_list.html", series=shown, more=len(found) > len(shown), latest=latest, q=q)
+    found = series.listed(session, frame.project, q, testbed, offset, series.PAGE)
+    return frame.render(
+        "series_list.html", found=found, q=q, testbed=testbed, offset=offset, size=series.PAGE
+    )
 
 
-@router.get("/{series_id}")
-def show_series(series_id: Id, frame: Framed, session: Reading) -> Response:
-    found = series.get(session, frame.project.id, series_id)
-    if found is None:
-        raise NotFound(f"{frame.project.name} has no series {series_id}")
-    chart = charts.chart(session, frame.url, found)
-    return frame.render("series.html", series=found, chart=chart, siblings=series.of_case(session, found))
+def _positions(session: Session, project: ProjectRow, span: str) -> list[int] | None:
+    """Of `SHA..SHA`. An address outlives a force push, so commits that have gone are no error."""
+    with suppress(NotFound):
+        ends = [
+            existing_commit(session, project, sha).position for sha in span.split("..", 1) if len(sha) >= 7
+        ]
+        if len(found := sorted({end for end in ends if end is not None})) == 2:
+            return found
+    return None
+
+
+@router.get("/{id}")
+def show_series(
+    id: Id,
+    frame: Framed,
+    session: Reading,
+    overlay: Overlays,
+    before: Before = None,
+    zoom: Choice = "",
+    select: Choice = "",
+) -> Response:
+    spans = {
+        "zoom": _positions(session, frame.project, zoom),
+        "select": _positions(session, frame.project, select),
+    }
+    history = series.history(session, frame.project, id, overlay, before)
+    # The history may have grown past what one chart holds since its address was shared.
+    if (shown := spans["zoom"] or spans["select"]) and history.older and shown[0] < history.older:
+        history = series.history(session, frame.project, id, overlay, shown[1] + 1)
+    chart = charts.history(history) | spans
+    return frame.render("series.html", history=history, chart=chart, most_overlays=series.MAX_OVERLAYS)

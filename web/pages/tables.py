@@ -1,17 +1,14 @@
-"""Prepares outcomes for a table: their order, their intervals as bars, and how to reproduce them."""
+"""Prepares outcomes for a table: their order, and their intervals as bars on one scale."""
 
-import glob
 import math
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tracker import wording
-from tracker.schema.comparisons import Comparison, Outcome
-from tracker.store import comparisons
-from tracker.store.models import OutcomeRow, SeriesRow
+from tracker.schema.bisections import Candidate
+from tracker.schema.comparisons import Outcome
+from tracker.schema.explanations import VersionChange
 
-MAX_ROWS = 500
+MAX_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -24,33 +21,11 @@ class Bar:
     band: float
 
 
-@dataclass(frozen=True)
-class Line:
-    outcome: Outcome
-    series: SeriesRow
-    bar: Bar | None
+def reach(outcomes: Sequence[Outcome]) -> float:
+    return max([0.25, *(1.15 * abs(math.log(each.ratio)) for each in outcomes if each.ratio)])
 
 
-@dataclass(frozen=True)
-class Table:
-    lines: list[Line]
-    total: int
-
-    @property
-    def has_work(self) -> bool:
-        return any(line.outcome.work for line in self.lines)
-
-    @property
-    def troubles(self) -> list[list[Outcome]]:
-        """Outcomes grouped by their trouble: a commit that doesn't import has one log for every case."""
-        groups: dict[str, list[Outcome]] = {}
-        for outcome in (line.outcome for line in self.lines):
-            if outcome.trouble:
-                groups.setdefault(outcome.verdict + outcome.trouble.model_dump_json(), []).append(outcome)
-        return list(groups.values())
-
-
-def _bar(outcome: Outcome, reach: float) -> Bar | None:
+def bar(outcome: Outcome, reach: float) -> Bar | None:
     if not (outcome.low and outcome.ratio and outcome.high):
         return None
     low, ratio, high, band = (
@@ -60,26 +35,28 @@ def _bar(outcome: Outcome, reach: float) -> Bar | None:
     return Bar(low, ratio, high, band)
 
 
-def table(rows: Sequence[OutcomeRow]) -> Table:
-    """Worst first, with all bars on one scale."""
-    outcomes = [comparisons.as_outcome(row) for row in rows]
-    series = {id(outcome): row.series for outcome, row in zip(outcomes, rows, strict=True)}
-    shown = wording.worst_first(outcomes)[:MAX_ROWS]
-    reach = max([0.25, *(1.15 * abs(math.log(each.ratio)) for each in shown if each.ratio)])
-    lines = [Line(each, series[id(each)], _bar(each, reach)) for each in shown]
-    return Table(lines, len(rows))
+def troubles(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
+    """Those with a log, grouped by it: a commit that doesn't import has one log for every case."""
+    groups: dict[tuple[str, str], list[Outcome]] = {}
+    for outcome in outcomes:
+        if outcome.trouble and outcome.trouble.log:
+            groups.setdefault((outcome.trouble.side, outcome.trouble.log), []).append(outcome)
+    return list(groups.values())[:MAX_ROWS]
 
 
-def command(outcome: Outcome, head: str) -> str:
-    return shlex.join(
-        ["laptime", "compare", outcome.base[:12], head[:12], "--only", glob.escape(outcome.case)]
-    )
+def as_outcome(*parts: object) -> Outcome:
+    """A change or an event, and its series, in the shape that the wording of verdicts takes."""
+    return Outcome.model_construct(**{name: value for part in parts for name, value in vars(part).items()})
 
 
-def changed_versions(comparison: Comparison) -> list[tuple[str, str | None, str | None]]:
-    base, head = comparison.base.environment, comparison.head.environment
-    return [
-        (name, base.get(name), head.get(name))
-        for name in sorted(base | head)
-        if base.get(name) != head.get(name)
-    ]
+def by_commit(candidates: Sequence[Candidate]) -> dict[str, Candidate]:
+    return {each.commit: each for each in candidates}
+
+
+def first_sentence(text: str) -> tuple[str, str]:
+    first, stop, rest = text.partition(". ")
+    return first + stop.strip(), rest
+
+
+def versions(changes: Sequence[VersionChange]) -> str:
+    return ", ".join(f"{each.name} {each.before or 'absent'} → {each.after or 'absent'}" for each in changes)

@@ -1,45 +1,64 @@
-// Draws each finding's curves with Plotly. The server has escaped every label.
+// Draws each [data-curves] with Plotly: a benchmark's curves, or a finding's.
 
-const TONES = ["accent", "muted", "slower", "faster"];
+import { TONES, axis, colour, dataOf, frame, label, quantity } from "./plots.js";
 
-function draw(element) {
-  const { axis, unit, curves } = JSON.parse(element.dataset.curves);
-  const style = getComputedStyle(element);
-  const colour = (name) => style.getPropertyValue(`--${name}`).trim();
-  const all = curves.flatMap(({ points }) => points);
+const SYMBOLS = ["circle", "square", "triangle-up", "pentagon", "triangle-down", "hexagon", "star", "cross"];
+
+// On two log scales, an order of growth is a slope.
+const scale = (values, span) => (Math.min(...values) > 0 && Math.max(...values) >= span * Math.min(...values) ? "log" : "linear");
+const place = (at) => (typeof at === "string" ? label(at) : at);
+
+function trace({ name, points, dashed, tone }, index, data, labelled) {
+  const color = colour(TONES[(tone ?? index) % TONES.length]);
+  return {
+    name: label(name),
+    type: labelled ? "bar" : "scatter",
+    mode: "lines+markers",
+    x: points.map(({ at }) => place(at)),
+    y: points.map(({ value }) => value),
+    hovertext: points.map(({ at, value }) => [quantity(value, data.unit), `${data.axis} ${at}`, name].map((text) => label(text)).join("<br>")),
+    hoverinfo: "text",
+    line: { color, width: dashed ? 1.5 : 2, dash: dashed ? "dash" : "solid" },
+    marker: { color, size: 7, symbol: SYMBOLS[(tone ?? index) % SYMBOLS.length] + (dashed ? "-open" : "") },
+    error_y: {
+      visible: "high" in (points[0] ?? {}),
+      array: points.map(({ value, high }) => high - value),
+      arrayminus: points.map(({ value, low }) => value - low),
+      color: colour("text"),
+      thickness: 1,
+    },
+  };
+}
+
+function draw(element, data) {
+  const all = data.curves.flatMap(({ points }) => points);
   const labelled = all.some(({ at }) => typeof at === "string");
-  // On two log scales, an order of growth is a slope.
-  const scale = (values) => (Math.min(...values) > 0 && Math.max(...values) > 10 * Math.min(...values) ? "log" : "linear");
-  const traces = curves.map(({ name, points }, index) => {
-    const color = colour(TONES[index % TONES.length]);
-    return {
-      name,
-      type: labelled ? "bar" : "scatter",
-      x: points.map(({ at }) => at),
-      y: points.map(({ value }) => value),
-      marker: { color },
-      error_y: {
-        array: points.map(({ value, high }) => high - value),
-        arrayminus: points.map(({ value, low }) => value - low),
-        color: colour("text"),
-        thickness: 1,
-      },
-    };
-  });
-  const places = all.map(({ at }) => at);
+  const traces = data.curves.map((curve, index) => trace(curve, index, data, labelled));
+  const odd = all.filter((point) => point.odd);
+  if (odd.length) {
+    traces.push({
+      name: "finding",
+      mode: "markers",
+      x: odd.map(({ at }) => at),
+      y: odd.map(({ value }) => value),
+      hoverinfo: "skip",
+      marker: { symbol: "diamond-open", size: 17, color: colour("slower"), line: { width: 2 } },
+    });
+  }
+  const places = [...new Set(all.map(({ at }) => place(at)))];
   const layout = {
-    margin: { l: 68, r: 28, t: 30, b: 50 },
-    paper_bgcolor: colour("card"),
-    plot_bgcolor: colour("card"),
-    font: { family: style.fontFamily, color: colour("muted") },
-    showlegend: true,
-    legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" },
-    xaxis: { title: { text: axis }, type: labelled ? "category" : scale(places), tickvals: [...new Set(places)], showgrid: false },
-    yaxis: { title: { text: unit }, type: labelled ? "linear" : scale(all.map(({ value }) => value)), rangemode: "tozero", minorloglabels: "complete", gridcolor: colour("line") },
+    ...frame(element),
+    margin: { l: 64, r: 24, t: 16, b: 48 },
+    legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom" },
+    hoverlabel: { align: "left", bgcolor: colour("card"), bordercolor: colour("muted"), font: { color: colour("text") } },
+    xaxis: { ...axis(data.axis), type: labelled ? "category" : scale(places, 8), tickvals: places, showgrid: false, showline: true, zeroline: false },
+    yaxis: { ...axis(data.unit), type: labelled ? "linear" : scale(all.map(({ value }) => value), 20), rangemode: "tozero", minorloglabels: "complete" },
   };
   Plotly.react(element, traces, layout, { displayModeBar: false, responsive: true, showTips: false });
 }
 
-const drawAll = () => document.querySelectorAll("[data-curves]").forEach(draw);
-drawAll();
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);
+for (const element of document.querySelectorAll("[data-curves]")) {
+  const data = dataOf(element);
+  draw(element, data);
+  addEventListener("theme", () => draw(element, data));
+}

@@ -1,4 +1,4 @@
-// Copy buttons, and pages that refresh themselves every <body data-refresh> seconds.
+// Copy buttons, filters, and the [data-live] parts of a page, which refresh every <body data-refresh> seconds.
 
 document.addEventListener("click", async ({ target }) => {
   if (!target.matches("[data-copy]")) return;
@@ -11,24 +11,50 @@ document.addEventListener("click", async ({ target }) => {
   setTimeout(() => (target.textContent = "Copy"), 1500);
 });
 
-let shown = document.body.innerHTML;
+// Arrow keys change a menu at every step, so by keyboard only the form's button submits it.
+let byPointer = false;
+document.addEventListener("pointerdown", () => (byPointer = true));
+document.addEventListener("change", ({ target }) => {
+  if (byPointer && target.matches("[data-auto] select")) target.form.requestSubmit();
+});
+document.addEventListener("keydown", (event) => {
+  byPointer = false;
+  const search = document.querySelector("input[type=search]");
+  if (event.key !== "/" || !search || event.target.matches("input, textarea, select")) return;
+  event.preventDefault();
+  search.select();
+});
 
-function show(body) {
-  shown = body.innerHTML;
-  for (const old of document.querySelectorAll("details[id]")) {
-    body.querySelector(`#${old.id}`)?.toggleAttribute("open", old.open);
+// Empty fields would only clutter the address.
+document.addEventListener("formdata", ({ formData }) => {
+  for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
+});
+
+const served = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
+const CONTROLS = "a[href], button, summary, [tabindex]";
+const identity = (control) => [control.getAttribute("href"), control.form?.dataset.post, control.textContent].join();
+
+function replace(part, fresh) {
+  if (served.get(part.id) === fresh.innerHTML || part.querySelector(":is(input, select, textarea):focus")) return;
+  served.set(part.id, fresh.innerHTML);
+  for (const old of part.querySelectorAll("details[id]")) {
+    fresh.querySelector(`#${old.id}`)?.toggleAttribute("open", old.open);
   }
-  const link = document.activeElement?.getAttribute("href");
-  document.body.replaceWith(body);
-  if (link) body.querySelector(`a[href="${CSS.escape(link)}"]`)?.focus({ preventScroll: true });
+  const focused = part.contains(document.activeElement) && identity(document.activeElement);
+  part.replaceChildren(...fresh.childNodes);
+  [...part.querySelectorAll(CONTROLS)].find((each) => identity(each) === focused)?.focus({ preventScroll: true });
 }
 
 async function refresh() {
   try {
     if (document.hidden || !getSelection().isCollapsed) return;
     const response = await fetch(location.href);
+    // The session has ended, or the start page now leads to a project.
+    if (response.status === 401 || response.redirected) return location.reload();
+    if (!response.ok) return;
     const { body } = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (response.ok && body.innerHTML !== shown) show(body);
+    document.body.dataset.refresh = body.dataset.refresh;
+    for (const fresh of body.querySelectorAll("[data-live]")) replace(document.getElementById(fresh.id), fresh);
   } catch {
     // The server is restarting; the next turn tries again.
   } finally {
@@ -42,3 +68,4 @@ function schedule() {
 }
 
 schedule();
+document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

@@ -48,5 +48,5 @@ def test_an_agents_findings_are_kept_as_text(service):
     assert found(service, sha) == {"cliff": True}
     page = service.page(f"/commits/{sha}")
     assert "&lt;b&gt;Odd" in page
-    assert r"\u0026lt;i\u0026gt;a" in page
+    assert r"\u003ci\u003ea" in page
     assert service.alerts() == []

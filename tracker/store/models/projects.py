@@ -45,7 +45,7 @@ class TokenRow(Row):
     scope: Mapped[Scope]
     digest: Mapped[str] = mapped_column(unique=True)
     user: Mapped[str | None] = mapped_column("user_name", doc="Whose it is, if it is personal.")
-    note: Mapped[str] = mapped_column(default="", server_default="", doc="What it is for.")
+    note: Mapped[str | None] = mapped_column(doc="What it is for.")
     created_at: Mapped[datetime] = mapped_column(default=now)
     expires_at: Mapped[datetime | None]
     revoked_at: Mapped[datetime | None]

@@ -1,0 +1,103 @@
+"""How long each page takes, how large it is, and how many queries it asks, on a long history."""
+
+import argparse
+import hashlib
+import random
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from fastapi.testclient import TestClient
+from sqlalchemy import event, insert
+
+from tracker.schema.comparisons import Comparison, Outcome
+from tracker.schema.results import Series
+from tracker.settings import Settings
+from tracker.store import comparisons, jobs, series
+from tracker.store import projects as stored
+from tracker.store.database import Database
+from tracker.store.models import CommitRow, ComparisonRow, JobState, ResultRow, RunRow
+from tracker.workflows import alerts, projects
+from web.app import create_app
+
+ALERTS = 200
+
+
+def sha(position: int) -> str:
+    return hashlib.sha1(str(position).encode()).hexdigest()
+
+
+def fill(database: Database, commits: int, cases: list[Series]) -> None:
+    """A run of every series at every commit, and an alert, with its whole comparison, at some."""
+    noise = random.Random(0)
+    with database.write() as session:
+        testbed = stored.ensure_testbed(session, 1, "cpu").id
+        ids = [row.id for row in series.ensure(session, testbed, cases)]
+        line = [{"project_id": 1, "sha": sha(at), "position": at, "title": "x" * 60} for at in range(commits)]
+        session.execute(insert(CommitRow), line)
+        run = {"project_id": 1, "testbed_id": testbed, "digest": "", "header": {}}
+        session.execute(
+            insert(RunRow), [run | {"name": str(at), "commit_id": at + 1} for at in range(commits)]
+        )
+        fixed = {"ordinal": 0, "gates": True, "independent": True, "samples": [8.0] * 10}
+        for run_id in range(1, commits + 1):
+            rows = [
+                fixed | {"series_id": each, "run_id": run_id, "value": noise.gauss(8, 0.1)} for each in ids
+            ]
+            session.connection().execute(insert(ResultRow), rows)
+        for at in range(commits - 1, 0, -commits // ALERTS):
+            head = session.get_one(CommitRow, at + 1)
+            job = jobs.queue(session, testbed, jobs.LANDED, sha(at - 1), head)
+            job.state = JobState.DONE
+            sides = {"base": {"commit": job.base}, "head": {"commit": head.sha}, "testbed": {"name": "cpu"}}
+            header = Comparison(**sides, seconds=1, results=[]).model_dump(exclude={"results", "informing"})
+            row = ComparisonRow(job=job, verdict="slower", sentence="Slower.", header=header)
+            outcomes = [outcome(case, job.base, 1 if index else 2) for index, case in enumerate(cases)]
+            alerts.raise_for(session, head, comparisons.add_outcomes(session, row, outcomes))
+
+
+def outcome(case: Series, base: str, ratio: float) -> Outcome:
+    figures = {"ratio": ratio, "low": ratio * 0.98, "high": ratio * 1.02, "before": 8, "after": 8 * ratio}
+    samples = {"base_samples": [8.0] * 10, "head_samples": [8.0 * ratio] * 10}
+    verdict = "slower" if ratio > 1 else "same"
+    return Outcome(**dict(case), **figures, **samples, verdict=verdict, sensitivity=5, base=base)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="10 series, and 5 requests of each page")
+    parser.add_argument("--series", type=int, default=100)
+    parser.add_argument("--commits", type=int, default=10_000)
+    options = parser.parse_args()
+    count, requests = (10, 5) if options.quick else (options.series, 40)
+    shape = {"benchmark": "decode", "metric": "latency", "unit": "ms", "lower_is_better": True}
+    cases = [Series(**shape, params={"batch": 1 + index % 5, "depth": index // 5}) for index in range(count)]
+    tip, parent = sha(options.commits - 1), sha(options.commits - 2)
+    paths = ["", "/alerts/1", "/series", "/series/1", f"/commits/{tip}", f"/compare?base={parent}", "/curves"]
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(database_url=f"sqlite:///{folder}/laptime.db", cache_dir=Path(folder))
+        database = Database(settings.database_url)
+        projects.create(database, settings.cache_dir, "engine", public=True)
+        fill(database, options.commits, cases)
+        client, queries = TestClient(create_app(database, settings)), []
+        event.listen(database.engine, "before_cursor_execute", lambda *_: queries.append(1))
+        print(f"{count * options.commits:,} results: {count:,} series at {options.commits:,} commits\n")
+        print("| Page | Median | 95th percentile | Size | Queries |\n|---|---|---|---|---|")
+        for path in [*(f"/projects/engine{path}" for path in paths), "/api/v1/projects/engine/series/1"]:
+            times = []
+            for _ in range(requests + 1):
+                queries.clear()
+                start = time.perf_counter()
+                size = len(client.get(path).raise_for_status().content)
+                times.append(1000 * (time.perf_counter() - start))
+            middle, tail = (
+                statistics.median(times[1:]),
+                statistics.quantiles(times[1:], n=20, method="inclusive")[-1],
+            )
+            name = path.replace(tip, "SHA").replace(parent, "SHA")
+            print(f"| `{name}` | {middle:.0f} ms | {tail:.0f} ms | {size / 1000:.0f} kB | {len(queries)} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,121 @@
+"""Histories, comparing, curves, the grid and the queue, through their JSON and CSV."""
+
+import pytest
+
+from tests.web.busy import BENCHMARK, CASE, PROJECT, TESTBED, TITLE, fill, get, post, sweep, table
+from tests.web.service import result
+from web.tables import csv_response
+
+
+def test_a_history_has_its_steps_failures_versions_and_overlays(service, repo):
+    agent, culprit = fill(service)
+    failed = {"verdict": "failed", "trouble": {"side": "head", "reason": "no import"}, "head_samples": []}
+    broken = agent.land(sweep()[3] | failed | dict.fromkeys(("ratio", "low", "high")))
+    history = get(service, "/series/4", overlay=TESTBED)
+    assert history["points"] == {"position": [0, 1], "commit": [repo.root, culprit], "value": [8, 24.8]}
+    assert [(each["commit"]["sha"], each["verdict"]) for each in history["events"]] == [
+        (broken, "failed"),
+        (culprit, "slower"),
+    ]
+    changed = [{"name": "eetq", "before": "1.0", "after": "<b>1.1"}]
+    assert history["markers"] == [{"position": 1, "commit": culprit, "versions": changed}]
+    assert history["overlays"][0]["points"]["value"] == [2]
+    assert get(service, "/series/4", before=1)["points"]["commit"] == [repo.root]
+    rows = table(service, "/series/4", overlay=TESTBED)
+    assert [(row["testbed"], row["title"]) for row in rows[1:]] == [
+        ("cpu", f"'{TITLE}"),
+        (TESTBED, f"'{TITLE}"),
+    ]
+    assert service.api("GET", f"{PROJECT}/series/4?overlay=nowhere").status_code == 422
+
+
+def test_ancestry_orders_histories_and_sparklines_whatever_arrives_last(service, repo, monkeypatch):
+    monkeypatch.setattr("web.views.series.RECENT", 3)
+    line = [repo.commit() for _ in range(7)]
+    service.create()
+    service.upload(line[0], {"retired": 5}, detect=False)
+    for index, value in [(6, 6), (5, 5), (4, 4), (3, 3), (2, 1), (2, 2), (2, 9), (1, 1)]:
+        service.upload(line[index], {"decode": value}, detect=False)
+    assert get(service, "/series/2")["points"]["value"] == [1, 2, 3, 4, 5, 6]
+    listed = {each["case"]: (each["recent"], each["latest"]) for each in get(service, "/series")["series"]}
+    assert listed == {"decode": ([4, 5, 6], 6), "retired": ([5], 5)}
+    assert get(service, "/series", q="CPU ret")["total"] == 1
+
+
+def test_comparing_tags_and_branches_from_what_is_stored(service, repo):
+    _, culprit = fill(service)
+    docs = repo.commit("Docs", {"notes.md": ""})
+    repo.git("checkout", "-q", "-b", "idea")
+    idea = repo.commit()
+    service.poll()
+    found = get(service, "/compare", base=" v1 ", head="main")
+    assert (found["head"]["commit"]["sha"], found["head"]["measured"]["sha"]) == (docs, culprit)
+    worst = found["differences"][0]
+    assert (worst["case"], worst["before"], worst["ratio"], "verdict" in worst) == (CASE, 8, 3.1, False)
+    assert (found["comparison"], [each["id"] for each in found["alerts"]]) == (None, [1])
+    assert get(service, "/compare", base="HEAD~2", head=culprit[:7].upper())["comparison"]["job"] == 2
+    aside = get(service, "/compare", base="v1", head="idea")["head"]
+    assert (aside["commit"]["sha"], aside["measured"]) == (idea, None)
+    for bad in ("v9", "--all", ":/Docs", "main@{1}", "a b", "main..idea"):
+        assert service.api("GET", f"{PROJECT}/compare", params={"base": bad}).status_code == 404
+
+
+def test_a_rate_that_falls_is_worse_and_a_branch_is_known_by_its_runs(service):
+    service.create(follow=False)
+    for sha, branch, rate in (("a" * 40, "main", 100), ("b" * 40, "idea", 50)):
+        rates = [
+            result("tg", rate * depth, depth=depth) | {"unit": "tokens/s", "lower_is_better": False}
+            for depth in (1, 2)
+        ]
+        service.upload(sha, rates, branch=branch)
+    assert get(service, "/compare", base="main", head="idea")["differences"][0]["ratio"] == 2
+    worked_out = get(service, "/curves")["charts"][1]
+    assert (worked_out["unit"], [each["after"] for each in worked_out["curves"][0]["points"]]) == (
+        "ms",
+        [10, 5],
+    )
+
+
+def test_a_fresh_job_can_be_cancelled_retried_and_read(service, repo, monkeypatch):
+    agent, culprit = fill(service)
+    job = post(service, "/jobs", base="main", head="v1").json()
+    assert (job["base"], job["head"], job["kind"]) == (culprit, repo.root, "request")
+    monkeypatch.setattr("tracker.workflows.requests.MAX_WAITING", 1)
+    assert post(service, "/jobs", base="main", head="v1").json()["id"] == job["id"]
+    assert post(service, "/jobs", base="v1", head="v1").status_code == 409
+    assert "cpu" in post(service, "/jobs", base="v1", head="main", testbed=TESTBED).json()["detail"]
+    lease, path = agent.lease(), f"/jobs/{job['id']}"
+    assert [(each["state"], each["job"]) for each in get(service, "/jobs")["agents"]] == [("busy", job["id"])]
+    assert post(service, f"{path}/retry").status_code == 409
+    assert post(service, f"{path}/cancel").json()["state"] == "cancelled"
+    assert agent.beat(lease).status_code == 409
+    assert post(service, f"{path}/retry").json()["state"] == "queued"
+    agent.answer(agent.lease(), *sweep()).raise_for_status()
+    assert post(service, f"{path}/cancel").status_code == 409
+    assert get(service, "/compare", base="main", head="v1")["comparison"] == get(service, path)["comparison"]
+    assert len(service.alerts()) == 1
+
+
+def test_curves_and_the_grid_overlay_two_commits_and_mark_findings(service):
+    fill(service)
+    found = get(service, "/curves", base="v1")
+    latency, throughput = found["charts"]
+    assert (found["axis"], throughput["formula"]) == ("batch", "batch / latency")
+    int8 = latency["curves"][1]
+    assert int8["name"] == f"{BENCHMARK}/weights=int8"
+    points = [(each["at"], each["before"], each["after"], each["findings"]) for each in int8["points"]]
+    assert points == [(1, 4, 4, []), (2, 8, 24.8, ["k"])]
+    assert [each["after"] for each in throughput["curves"][1]["points"]] == pytest.approx([250, 2000 / 24.8])
+    grid = get(service, "/grid", base="v1")
+    assert (grid["rows"], grid["columns"]) == ("weights", "batch")
+    ratios = {(each["row"], each["column"]): each["ratio"] for each in grid["cells"]}
+    assert ratios == {("bf16", 1): 1, ("bf16", 2): 1, ("int8", 1): 1, ("int8", 2): 3.1}
+    assert get(service, "/grid", rows="batch", columns="batch")["columns"] == "weights"
+
+
+def test_csv_cells_stay_text_and_numbers_stay_numbers():
+    cells = ["=1+1", " @x", "\t-1", "a;=b", 'say "é"', -1.5, None, True, ["=x"]]
+    lines = csv_response("t", [{"a": cell} for cell in cells]).body.decode("utf-8-sig").split("\r\n")
+    expected = ["'=1+1", "' @x", "'\t-1", "a;=b", 'say ""é""', "", "true", '[""=x""]']
+    assert lines.pop(6) == "-1.5"
+    assert lines[1:-1] == [f'"{each}"' for each in expected]

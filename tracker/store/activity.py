@@ -1,0 +1,85 @@
+"""Queries for how testbeds and agents are doing, and for the jobs that people asked for."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, ScalarSelect, func, select
+from sqlalchemy.orm import Session
+
+from tracker.store import jobs
+from tracker.store.models import (
+    AgentRow,
+    CommitRow,
+    ComparisonRow,
+    JobRow,
+    JobState,
+    LeaseRow,
+    LeaseState,
+    RunRow,
+    TestbedRow,
+)
+from tracker.store.models.bisections import BisectionRow
+
+# A testbed's pace is that of this many of its latest runs.
+PACE_RUNS = 10
+_UNFINISHED = JobRow.state.in_([JobState.QUEUED, JobState.RUNNING])
+
+
+class Activity(NamedTuple):
+    testbed: str
+    waiting: int
+    retrying: int
+    failed: int
+    agent_seen: datetime | None
+    last_run: datetime | None
+    earlier_run: datetime | None  # `PACE_RUNS` before the last.
+
+
+def of_testbeds(session: Session, project_id: int) -> list[Activity]:
+    def counted(*conditions: ColumnElement[bool]) -> ScalarSelect[int]:
+        return select(func.count()).where(JobRow.testbed_id == TestbedRow.id, *conditions).scalar_subquery()
+
+    run = select(RunRow.created_at).where(RunRow.testbed_id == TestbedRow.id)
+    run = run.order_by(RunRow.created_at.desc()).limit(1)
+    query = select(
+        TestbedRow.name,
+        counted(_UNFINISHED),
+        counted(_UNFINISHED, JobRow.log != "", JobRow.tries > 1),
+        counted(JobRow.state == JobState.FAILED),
+        select(func.max(AgentRow.seen_at)).where(AgentRow.testbed_id == TestbedRow.id).scalar_subquery(),
+        run.scalar_subquery(),
+        run.offset(PACE_RUNS).scalar_subquery(),
+    )
+    query = query.where(TestbedRow.project_id == project_id).order_by(TestbedRow.name)
+    return [Activity._make(row) for row in session.execute(query)]
+
+
+def held(session: Session, agents: Sequence[AgentRow]) -> dict[int, int]:
+    """The job that each busy agent holds."""
+    query = select(LeaseRow.agent_id, LeaseRow.job_id).filter_by(state=LeaseState.HELD)
+    return dict(session.execute(query.where(LeaseRow.agent_id.in_([agent.id for agent in agents]))).all())
+
+
+def job(session: Session, project_id: int, job_id: int) -> JobRow | None:
+    found = session.get(JobRow, job_id)
+    return found if found and found.testbed.project_id == project_id else None
+
+
+def between(session: Session, base: str, head_id: int, testbed_id: int, limit: int) -> Sequence[JobRow]:
+    """The jobs of any kind for two commits, newest first."""
+    query = select(JobRow).filter_by(base=base, head_id=head_id, testbed_id=testbed_id)
+    return session.scalars(query.order_by(JobRow.id.desc()).limit(limit)).all()
+
+
+def of_whole_range(session: Session, bisection: BisectionRow) -> ComparisonRow | None:
+    """The branch's own comparison of a bisection's two ends, if it had one."""
+    query = select(ComparisonRow).join(JobRow).join(CommitRow)
+    query = query.where(CommitRow.project_id == bisection.testbed.project_id, CommitRow.sha == bisection.bad)
+    query = query.where(JobRow.testbed_id == bisection.testbed_id, JobRow.base == bisection.good)
+    return session.scalar(query.where(JobRow.purpose == jobs.LANDED))
+
+
+def unfinished_requests(session: Session, testbed_id: int) -> Sequence[JobRow]:
+    query = select(JobRow).filter_by(testbed_id=testbed_id)
+    return session.scalars(query.where(_UNFINISHED, JobRow.purpose.startswith(jobs.REQUEST))).all()

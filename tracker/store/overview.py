@@ -1,0 +1,108 @@
+"""Queries across many series: a search, their latest values, and their values at one commit."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import func, or_, select, union
+from sqlalchemy.orm import Session, aliased
+
+from tracker.store.models import (
+    CommitRow,
+    ComparisonRow,
+    OutcomeRow,
+    ResultRow,
+    RunRow,
+    SeriesRow,
+    TestbedRow,
+)
+
+# A branch that runs name, but that the project doesn't follow, is looked for among this many of the latest.
+BRANCH_RUNS = 1000
+
+
+class Value(NamedTuple):
+    series: SeriesRow
+    value: float
+
+
+def search(
+    session: Session, project_id: int, text: str, testbed: str, offset: int, limit: int
+) -> tuple[Sequence[SeriesRow], int]:
+    """A page of the series that have every word in their case, metric or testbed, and how many do."""
+    query = select(SeriesRow).join(TestbedRow).where(TestbedRow.project_id == project_id)
+    if testbed:
+        query = query.where(TestbedRow.name == testbed)
+    for word in text.split():
+        columns = (SeriesRow.case, SeriesRow.metric, TestbedRow.name)
+        query = query.where(or_(*(column.icontains(word, autoescape=True) for column in columns)))
+    total = session.execute(query.with_only_columns(func.count(SeriesRow.id))).scalar_one()
+    query = query.order_by(SeriesRow.gates.desc(), SeriesRow.benchmark, SeriesRow.id)
+    return session.scalars(query.offset(offset).limit(limit)).all(), total
+
+
+def recent(
+    session: Session, project_id: int, series_ids: Sequence[int], count: int
+) -> dict[int, list[float]]:
+    """Each series' latest values on the branch, in ancestry order, without sorting its whole history.
+
+    They are among those that arrived last, or, after old runs were imported, at the newest commits.
+    """
+    own = aliased(ResultRow)
+    nth = select(own.run_id).where(own.series_id == SeriesRow.id).order_by(own.run_id.desc())
+    starts = select(
+        SeriesRow.id, func.coalesce(nth.offset(count - 1).limit(1).scalar_subquery(), 0).label("run")
+    )
+    start = starts.where(SeriesRow.id.in_(series_ids)).cte().prefix_with("MATERIALIZED")
+    keys = select(ResultRow.series_id, ResultRow.run_id, ResultRow.value)
+    arrived = keys.join(start, (start.c.id == ResultRow.series_id) & (ResultRow.run_id >= start.c.run))
+    tip = select(CommitRow.id).filter_by(project_id=project_id).where(CommitRow.position.is_not(None))
+    at_tip = select(RunRow.id).where(
+        RunRow.commit_id.in_(tip.order_by(CommitRow.position.desc()).limit(count))
+    )
+    both = union(
+        arrived, keys.where(ResultRow.series_id.in_(series_ids), ResultRow.run_id.in_(at_tip))
+    ).subquery()
+    query = select(both.c.series_id, both.c.value).join(RunRow, RunRow.id == both.c.run_id).join(CommitRow)
+    query = query.where(CommitRow.position.is_not(None)).order_by(CommitRow.position, RunRow.id)
+    found: dict[int, list[float]] = {series_id: [] for series_id in series_ids}
+    for series_id, value in session.execute(query):
+        found[series_id].append(value)
+    return {series_id: values[-count:] for series_id, values in found.items()}
+
+
+def values_at(session: Session, commit_id: int, testbed_id: int) -> dict[int, Value]:
+    """By series. Where a commit ran more than once, its latest run speaks."""
+    runs = select(RunRow.id).filter_by(commit_id=commit_id, testbed_id=testbed_id)
+    query = select(SeriesRow, ResultRow.value).join(ResultRow).where(ResultRow.run_id.in_(runs))
+    rows = session.execute(query.order_by(ResultRow.run_id, ResultRow.ordinal))
+    return {series.id: Value(series, value) for series, value in rows}
+
+
+def outcomes(session: Session, comparisons: Sequence[ComparisonRow]) -> dict[int, list[OutcomeRow]]:
+    """By comparison."""
+    found: dict[int, list[OutcomeRow]] = {row.id: [] for row in comparisons}
+    query = select(OutcomeRow).where(OutcomeRow.comparison_id.in_(found)).order_by(OutcomeRow.ordinal)
+    for outcome in session.scalars(query):
+        found[outcome.comparison_id].append(outcome)
+    return found
+
+
+def measured(session: Session, testbed: TestbedRow, commit: CommitRow | None) -> CommitRow | None:
+    """The commit if it has a run on the testbed, or else its nearest ancestor on the branch that has."""
+    has_run = select(RunRow.id).where(RunRow.commit_id == CommitRow.id, RunRow.testbed_id == testbed.id)
+    query = select(CommitRow).filter_by(project_id=testbed.project_id).where(has_run.exists())
+    if commit is None:
+        query = query.where(CommitRow.position.is_not(None))
+    elif commit.position is None:
+        query = query.where(CommitRow.id == commit.id)
+    else:
+        query = query.where(CommitRow.position <= commit.position)
+    return session.scalar(query.order_by(CommitRow.position.desc()).limit(1))
+
+
+def latest_on(session: Session, project_id: int, branch: str) -> CommitRow | None:
+    """The commit of the latest run that names a branch."""
+    latest = select(RunRow.id).filter_by(project_id=project_id).order_by(RunRow.id.desc()).limit(BRANCH_RUNS)
+    query = select(CommitRow).join(RunRow).where(RunRow.id.in_(latest))
+    query = query.where(RunRow.header["branch"].as_string() == branch)
+    return session.scalar(query.order_by(RunRow.id.desc()).limit(1))

@@ -1,0 +1,104 @@
+"""Projects and their alerts, and what people do about them."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, Response
+from pydantic import Field
+
+from tracker.schema.basics import Model
+from tracker.schema.comparisons import Verdict
+from tracker.store import inbox
+from tracker.store.models.triage import Action
+from tracker.workflows import requests, triage
+from web import tables
+from web.api.access import Acting, Calling, Readable
+from web.context import Db, Id, Reading
+from web.views import alerts, comparisons, jobs, projects
+from web.views import inbox as lists
+from web.views.basics import Blank, Choice, Document, Offset, Words
+
+MAX_ALERTS = 1000
+
+router = APIRouter(prefix="/projects", tags=["alerts"])
+
+
+class Alerts(Document):
+    alerts: list[lists.Alert] = Field(
+        description=f"The newest {MAX_ALERTS:,} on the branch, in ancestry order."
+    )
+
+
+class Decision(Model):
+    action: Literal["acknowledge", "expected", "false_alarm", "reopen", "comment"]
+    note: str = Field("", max_length=triage.MAX_NOTE)
+    link: str = Field("", max_length=triage.MAX_LINK)
+
+
+class Queued(Document):
+    jobs: list[jobs.Job]
+
+
+async def _filter(
+    verdict: Annotated[Verdict | None, Blank] = None, testbed: Choice = "", q: Words = ""
+) -> inbox.Filter:
+    return inbox.Filter(verdict, testbed, q)
+
+
+Filtered = Annotated[inbox.Filter, Depends(_filter)]
+Tray = Annotated[inbox.Tray | None, Blank]
+
+
+@router.get("", response_model=projects.Projects, responses=tables.CSV)
+def list_projects(
+    caller: Calling, session: Reading, format: tables.Format = "json"
+) -> projects.Projects | Response:
+    """Those that the caller may read."""
+    found = projects.listed(session, caller.may_read)
+    return found if format == "json" else tables.of_documents("projects", projects.Project, found.projects)
+
+
+@router.get("/{project}/inbox", response_model=lists.Inbox, responses=tables.CSV)
+def get_inbox(
+    project: str,
+    owner: Readable,
+    session: Reading,
+    wanted: Filtered,
+    tray: Tray = None,
+    offset: Offset = 0,
+    format: tables.Format = "json",
+) -> lists.Inbox | Response:
+    if format == "json":
+        return lists.trays(session, owner, tray, wanted, offset)
+    found = inbox.in_tray(session, owner.id, tray or "open", wanted, offset, MAX_ALERTS)
+    return tables.of_documents("alerts", lists.Alert, [lists.alert(*each) for each in found])
+
+
+@router.get("/{project}/alerts")
+def list_alerts(project: str, owner: Readable, session: Reading) -> Alerts:
+    return Alerts(alerts=[lists.alert(*each) for each in inbox.between(session, owner.id, None, MAX_ALERTS)])
+
+
+@router.get("/{project}/alerts/{id}", response_model=alerts.AlertDetail, responses=tables.CSV)
+def get_alert(
+    project: str, id: Id, owner: Readable, session: Reading, format: tables.Format = "json"
+) -> alerts.AlertDetail | Response:
+    found = alerts.detail(session, owner, id)
+    if format == "json":
+        return found
+    rows = [each.model_dump() for each in found.moves or found.changes]
+    return tables.csv_response(f"alert-{id}", rows, (*comparisons.COLUMNS, "fixed_by"))
+
+
+@router.post("/{project}/alerts/{id}/triage", status_code=201)
+def triage_alert(project: str, id: Id, decision: Decision, actor: Acting, database: Db) -> lists.Alert:
+    with database.write() as session:
+        row = alerts.existing(session, actor.project, id)
+        triage.record(session, row, Action(decision.action), actor.user, decision.note, decision.link)
+        return lists.alert(row, inbox.state(session, row))
+
+
+@router.post("/{project}/alerts/{id}/measure", status_code=202)
+def measure_again(project: str, id: Id, actor: Acting, database: Db) -> Queued:
+    with database.write() as session:
+        queued = requests.measure_again(session, alerts.existing(session, actor.project, id), actor.user)
+        return Queued(jobs=jobs.described(session, queued))

@@ -1,0 +1,93 @@
+"""Commits and series."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from tracker.store import charts
+from tracker.workflows.projects import existing_commit
+from web import tables
+from web.api.access import Readable
+from web.context import Id, Reading, ShaInPath
+from web.views import commits, comparisons, series
+from web.views.basics import Before, Choice, Document, Offset, Words
+from web.views.history import History
+
+MAX_SERIES = 1000
+
+router = APIRouter(prefix="/projects/{project}", tags=["history"])
+
+Overlays = Annotated[list[str], Query(default_factory=list, max_length=20, description="Other testbeds.")]
+
+
+class Findings(Document):
+    findings: list[commits.TestbedFinding]
+
+
+@router.get("/commits", response_model=commits.Commits, responses=tables.CSV)
+def list_commits(
+    project: str, owner: Readable, session: Reading, before: Before = None, format: tables.Format = "json"
+) -> commits.Commits | Response:
+    found = commits.listed(session, owner, before)
+    if format == "json":
+        return found
+    rows = [dict(job) | dict(commit) for commit in found.commits for job in commit.jobs or [()]]
+    columns = ("position", "sha", "title", "author", "date", "testbed", "state", "verdict", "sentence")
+    return tables.csv_response("commits", rows, columns)
+
+
+@router.get("/commits/{sha}", response_model=commits.CommitDetail, responses=tables.CSV)
+def get_commit(
+    project: str, sha: ShaInPath, owner: Readable, session: Reading, format: tables.Format = "json"
+) -> commits.CommitDetail | Response:
+    found = commits.detail(session, owner, sha)
+    if format == "json":
+        return found
+    uploaded = [dict(each, after=each.value) for run in found.runs for each in run.results]
+    return tables.csv_response(
+        found.sha[:12], comparisons.rows(found.comparisons) + uploaded, comparisons.COLUMNS
+    )
+
+
+@router.get("/commits/{sha}/findings")
+def list_findings(project: str, sha: ShaInPath, owner: Readable, session: Reading) -> Findings:
+    return Findings(findings=commits.findings_of(session, existing_commit(session, owner, sha)))
+
+
+@router.get("/series", response_model=series.Overview, responses=tables.CSV)
+def list_series(
+    project: str,
+    owner: Readable,
+    session: Reading,
+    q: Words = "",
+    testbed: Choice = "",
+    offset: Offset = 0,
+    format: tables.Format = "json",
+) -> series.Overview | Response:
+    found = series.listed(session, owner, q, testbed, offset, MAX_SERIES)
+    return found if format == "json" else tables.of_documents("series", series.Summary, found.series)
+
+
+@router.get("/series/{id}", response_model=History, responses=tables.CSV)
+def get_series(
+    project: str,
+    id: Id,
+    owner: Readable,
+    session: Reading,
+    overlay: Overlays,
+    before: Before = None,
+    format: tables.Format = "json",
+) -> History | Response:
+    found = series.history(session, owner, id, overlay, before)
+    if format == "json":
+        return found
+    lines = [(each.series, each.points) for each in (found, *found.overlays) if each.points.position]
+    ends = [points.position[end] for _, points in lines for end in (0, -1)] or [0]
+    titles = charts.titles(session, owner.id, range(min(ends), max(ends) + 1))
+    columns = ("testbed", "position", "commit", "title", "author", "value", "unit")
+    rows = [
+        dict(zip(columns, (line.testbed, position, sha, *titles[position], value, line.unit), strict=True))
+        for line, points in lines
+        for position, sha, value in zip(points.position, points.commit, points.value, strict=True)
+    ]
+    return tables.csv_response(f"series-{id}", rows, columns)

@@ -1,0 +1,39 @@
+"""The queue, one job, and bisections."""
+
+from fastapi import APIRouter, Response
+
+from tracker.store import bisections as stored
+from tracker.workflows import bisections
+from tracker.workflows.queue import MAX_TRIES
+from web.api.jobs import State
+from web.context import Id, Reading
+from web.pages.frame import Framed
+from web.views import comparisons, jobs
+
+# Of each state, where all are shown.
+GLIMPSE = 10
+MAX_BISECTIONS = 100
+
+router = APIRouter(prefix="/projects/{project}")
+
+
+@router.get("/queue")
+def show_queue(frame: Framed, session: Reading, state: State = None) -> Response:
+    found = jobs.queue(session, frame.project, state, jobs.PAGE if state else GLIMPSE)
+    warnings = [each for each in jobs.problems(frame.testbeds) if each.kind == "quiet"]
+    return frame.render("queue.html", queue=found, state=state, warnings=warnings, max_tries=MAX_TRIES)
+
+
+@router.get("/jobs/{id}")
+def show_job(id: Id, frame: Framed, session: Reading) -> Response:
+    return frame.render("job.html", job=comparisons.of_job(session, frame.project, id), max_tries=MAX_TRIES)
+
+
+@router.get("/bisections")
+def list_bisections(frame: Framed, session: Reading) -> Response:
+    return frame.render("bisections.html", found=stored.listed(session, frame.project.id, MAX_BISECTIONS))
+
+
+@router.get("/bisections/{id}")
+def show_bisection(id: Id, frame: Framed, session: Reading) -> Response:
+    return frame.render("bisection.html", found=bisections.view(session, frame.project.id, id))

@@ -1,0 +1,66 @@
+"""Signing in and out. These routes serve the pages' own script, and are no part of the API."""
+
+import re
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from pydantic import StringConstraints
+
+from tracker.schema.basics import Model
+from tracker.store import tokens
+from tracker.workflows import access
+from web.api.access import COOKIE, Calling, unauthorized
+from web.context import Db
+from web.pages.rendering import render
+
+# Only a path of this server: anything else would make the page a way to send people elsewhere.
+_OWN_PAGE = re.compile(r"/projects/[!-~]*")
+
+router = APIRouter()
+
+
+class Credentials(Model):
+    token: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+
+
+def _is_secure(request: Request) -> bool:
+    """Behind a proxy that ends TLS, only the browser's word on its own page's origin shows it."""
+    if request.headers.get("origin", str(request.base_url)).startswith("https://"):
+        return True
+    if request.url.hostname not in ("localhost", "127.0.0.1", "::1"):
+        raise HTTPException(403, "signing in needs HTTPS, or the address localhost, as through an SSH tunnel")
+    return False
+
+
+def _refuse_other_sites(request: Request) -> None:
+    """Or they could sign a visitor in as someone else."""
+    if request.headers.get("sec-fetch-site", "same-origin") != "same-origin":
+        raise HTTPException(403, "the request came from another site")
+
+
+@router.get("/sign-in")
+def show_form(request: Request, next: str = "") -> Response:
+    return render(request, "sign_in.html", next=next if _OWN_PAGE.fullmatch(next) else "{url}", needed=False)
+
+
+@router.post("/sign-in")
+def sign_in(credentials: Credentials, request: Request, response: Response, database: Db) -> dict[str, str]:
+    _refuse_other_sites(request)
+    secure = _is_secure(request)
+    try:
+        with database.write() as session:
+            cookie, granted = access.sign_in(session, credentials.token, request.cookies.get(COOKIE))
+    except access.Refused as error:
+        raise unauthorized(str(error)) from None
+    lasts = int(access.SIGN_IN_LASTS.total_seconds())
+    response.set_cookie(COOKIE, cookie, max_age=lasts, secure=secure, httponly=True, samesite="lax")
+    return {"url": f"/projects/{granted[0].project.name}" if len(granted) == 1 else "/"}
+
+
+@router.post("/sign-out", status_code=204)
+def sign_out(request: Request, response: Response, _caller: Calling, database: Db) -> None:
+    _refuse_other_sites(request)
+    if cookie := request.cookies.get(COOKIE):
+        with database.write() as session:
+            tokens.sign_out(session, cookie)
+    response.delete_cookie(COOKIE)

@@ -1,0 +1,117 @@
+// Draws a series' history with Plotly. history.js lays the cursor, the selection and the tip over it.
+
+import { TONES, axis, colour, frame, label } from "./plots.js";
+
+export const MARGIN = { l: 64, r: 28, t: 56, b: 36 };
+const SYMBOLS = { slower: "triangle-up", faster: "triangle-down", wrong: "x", failed: "square-open" };
+const DASHES = ["solid", "dash", "dashdot", "dot"];
+const MAX_DOTTED = 120;
+
+// The stretches between neighbours that pass a test, as one line with breaks.
+function stretches(points, passes) {
+  const [x, y] = [[], []];
+  points.forEach((point, index) => {
+    const last = points[index - 1];
+    if (!last || !passes(point.x - last.x)) return;
+    x.push(last.x, point.x, null);
+    y.push(last.y, point.y, null);
+  });
+  return { x, y };
+}
+
+function lines(data, from, to) {
+  return data.lines.flatMap(({ name, values }, index) => {
+    const all = values.map((y, at) => ({ x: data.positions[at], y })).filter(({ y }) => y !== null);
+    const points = all.filter((_, at) => (all[at + 1]?.x ?? Infinity) > from && (all[at - 1]?.x ?? -Infinity) < to);
+    const color = colour(TONES[index]);
+    const few = points.length <= MAX_DOTTED;
+    const look = { name: label(name, 30), line: { color, width: few ? 2 : 1.2, dash: DASHES[index] }, marker: { color, size: 6 } };
+    const whole = { x: points.map(({ x }) => x), y: points.map(({ y }) => y), ...look };
+    const gaps = stretches(points, (gap) => gap > 1);
+    // Where most commits go unmeasured, as with nightly runs, the gaps are no news.
+    if (index || !few || !gaps.x.length || gaps.x.length > 2 * points.length) return [{ ...whole, mode: few ? "lines+markers" : "lines" }];
+    return [
+      { ...look, ...stretches(points, (gap) => gap === 1), mode: "lines", showlegend: false },
+      { ...whole, mode: "markers" },
+      { ...gaps, name: "not measured", mode: "lines", line: { color: colour("muted"), width: 1.5, dash: "dot" } },
+    ];
+  });
+}
+
+function band({ bands }) {
+  return {
+    name: "noise",
+    x: bands.flatMap(([first, last]) => [first - 0.5, last + 0.5, last + 0.5, first - 0.5, null]),
+    y: bands.flatMap(([, , low, high]) => [low, low, high, high, null]),
+    mode: "none",
+    fill: "toself",
+    fillcolor: colour("accent").replace(")", ", 0.14)"),
+  };
+}
+
+function marks(data, events, labelled) {
+  return Object.entries(SYMBOLS).flatMap(([verdict, symbol]) => {
+    // These have no value, so they stand at the foot of an axis of their own.
+    const valueless = verdict === "wrong" || verdict === "failed";
+    const own = events.filter((each) => each.verdict === verdict);
+    const trace = {
+      name: verdict,
+      x: own.map(({ at }) => at),
+      y: own.map(({ at }) => (valueless ? 0.04 : data.lines[0].values[data.positions.indexOf(at)])),
+      yaxis: valueless ? "y2" : "y",
+      mode: labelled ? "markers+text" : "markers",
+      text: own.map(({ text }) => label(text)),
+      textposition: verdict === "faster" ? "bottom center" : "top center",
+      textfont: { color: colour(verdict) },
+      marker: { symbol, size: valueless ? 10 : 14, color: colour(verdict), line: { width: verdict === "failed" ? 2 : 0 } },
+      cliponaxis: false,
+    };
+    return own.length ? [trace] : [];
+  });
+}
+
+// From zero, unless that would flatten a change of a few percent.
+function extent(traces, from, to) {
+  let [low, high] = [Infinity, 0];
+  for (const { x, y } of traces) {
+    y.forEach((value, at) => {
+      if (value !== null && x[at] >= from && x[at] <= to) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    });
+  }
+  const room = Math.max((high - low) * 0.25, high * 0.08);
+  return high ? [low < high / 2 ? 0 : low - room, high + room] : [0, 1];
+}
+
+export function draw(element, data, [from, to]) {
+  const width = element.clientWidth;
+  const seen = ({ at }) => at >= from && at <= to;
+  const [events, markers] = [data.events.filter(seen), data.markers.filter(seen)];
+  const ranges = data.ranges.filter(({ first, last }) => last >= from && first <= to);
+  if (data.alert) ranges.push({ first: data.alert[0], last: data.alert[1], text: "this alert", tone: "muted" });
+  const drawn = [...(data.bands.length ? [band(data)] : []), ...lines(data, from, to)];
+  const versions = { name: "new versions", x: markers.map(({ at }) => at), y: markers.map(() => 0.97), yaxis: "y2", mode: "markers", marker: { symbol: "diamond", size: 9, color: colour("muted") } };
+  const ticks = [];
+  data.positions.forEach((at, index) => {
+    if (seen({ at }) && !(at - data.positions[ticks.at(-1)] < ((to - from) * 110) / width)) ticks.push(index);
+  });
+  const upright = { yref: "paper", y0: 0, y1: 1, layer: "below" };
+  const layout = {
+    ...frame(element),
+    width,
+    height: element.clientHeight,
+    margin: { ...MARGIN, autoexpand: false },
+    legend: { orientation: "h", x: 0, xref: "container", y: 0.99, yref: "container", yanchor: "top", traceorder: "normal", bgcolor: "rgba(0,0,0,0)" },
+    xaxis: { ...axis(""), range: [from, to], tickvals: ticks.map((index) => data.positions[index]), ticktext: ticks.map((index) => data.shas[index].slice(0, 7)), tickangle: 0, showgrid: false, showline: true, zeroline: false },
+    yaxis: { ...axis(`${data.metric} (${data.unit})`), range: extent(drawn, from, to) },
+    yaxis2: { overlaying: "y", range: [0, 1], visible: false },
+    shapes: [
+      ...ranges.map(({ first, last, tone }) => ({ ...upright, type: "rect", x0: first - 0.5, x1: last + 0.5, fillcolor: colour(tone), opacity: 0.12, line: { width: 0 } })),
+      ...markers.map(({ at }) => ({ ...upright, type: "line", x0: at, x1: at, line: { color: colour("muted"), width: 1, dash: "dot" } })),
+    ],
+    annotations: ranges.slice(-width / 110).map(({ first, last, tone, text }) => ({
+      x: (Math.max(first, from) + Math.min(last, to)) / 2, yref: "paper", y: 1, yanchor: tone === "muted" ? "bottom" : "top", text, showarrow: false, font: { color: colour(tone) },
+    })),
+  };
+  const traces = [...drawn, ...marks(data, events, events.length * 110 <= width), ...(markers.length ? [versions] : [])];
+  return Plotly.react(element, traces, layout, { staticPlot: true });
+}

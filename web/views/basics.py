@@ -1,0 +1,58 @@
+"""The parts that many documents share, and the query parameters that many views take."""
+
+from datetime import datetime
+from typing import Annotated, Any, Self
+
+from fastapi import Query
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from tracker.schema.basics import Value
+from tracker.store.models import SeriesRow
+from web.context import MAX_ID
+
+# A form sends a field that was left empty as an empty text.
+Blank = BeforeValidator(lambda value: value or None)
+Words = Annotated[str, Query(max_length=200, pattern=r"^[^\x00]*$", description="Every word must occur.")]
+Choice = Annotated[str, Query(max_length=1000, pattern=r"^[^\x00]*$")]
+Revision = Annotated[
+    str, Query(max_length=250, pattern=r"^[^\x00]*$", description="A commit, tag or branch.")
+]
+Offset = Annotated[int, Query(ge=0, le=MAX_ID, description="How many rows to skip.")]
+Before = Annotated[int | None, Query(ge=0, le=MAX_ID, description="Only commits before this position.")]
+
+
+class Document(BaseModel):
+    model_config = ConfigDict(from_attributes=True, json_schema_serialization_defaults_required=True)
+
+    @classmethod
+    def of(cls, row: object, /, **given: Any) -> Self:
+        """Fields that are not given come from the row's attributes, where it has them."""
+        rest = (name for name in cls.model_fields if name not in given and hasattr(row, name))
+        return cls(**{name: getattr(row, name) for name in rest}, **given)
+
+
+class Commit(Document):
+    sha: str
+    title: str
+    author: str
+    date: datetime | None
+    position: int | None = Field(
+        None, description="Its place on the followed branch; null if it is not on it."
+    )
+
+
+class Series(Document):
+    id: int
+    testbed: str
+    case: str
+    benchmark: str
+    params: dict[str, Value]
+    metric: str
+    unit: str
+    lower_is_better: bool
+    version: str
+    gates: bool
+
+    @classmethod
+    def stored(cls, row: SeriesRow, **given: Any) -> Self:
+        return cls.of(row, testbed=row.testbed.name, **given)

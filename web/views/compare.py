@@ -1,0 +1,78 @@
+"""Any two commits: their paired comparison if one was made, and their stored values side by side."""
+
+from pathlib import Path
+
+from pydantic import Field
+from sqlalchemy.orm import Session
+
+from tracker.errors import InputError
+from tracker.store import activity, comparisons, inbox
+from tracker.store.models import ProjectRow
+from web.views import sides
+from web.views.basics import Document, Series
+from web.views.comparisons import StoredComparison, stored
+from web.views.inbox import Alert, alert
+from web.views.jobs import Job, described
+
+MAX_JOBS = 10
+MAX_ALERTS = 50
+
+
+class Difference(Series):
+    """Two stored values, measured at different times. That is too little for a verdict, so it has none."""
+
+    before: float | None
+    after: float | None
+    ratio: float | None
+
+
+class TwoCommits(Document):
+    testbed: str
+    base: sides.Side
+    head: sides.Side
+    comparison: StoredComparison | None = Field(description="The latest paired one, preferably of all cases.")
+    jobs: list[Job] = Field(description=f"The latest {MAX_JOBS} for these two commits, newest first.")
+    differences: list[Difference] = Field(description="Those that gate first, and the worst of them first.")
+    alerts: list[Alert] = Field(description=f"The newest {MAX_ALERTS} between the two, in ancestry order.")
+
+
+def _differences(base: sides.Found, head: sides.Found, q: str) -> list[Difference]:
+    found = []
+    for series, _ in (base.values | head.values).values():
+        if all(word in f"{series.case} {series.metric}".lower() for word in q.lower().split()):
+            before, after = (
+                side.values[series.id].value if series.id in side.values else None for side in (base, head)
+            )
+            ratio = sides.ratio(series.lower_is_better, before, after)
+            found.append(Difference.stored(series, before=before, after=after, ratio=ratio))
+    return sorted(found, key=lambda each: (not each.gates, -(each.ratio or 0)))
+
+
+def two_commits(
+    session: Session, cache: Path, project: ProjectRow, base: str, head: str, testbed: str, q: str
+) -> TwoCommits:
+    chosen, _ = sides.testbed(session, project, testbed)
+    if chosen is None:
+        raise InputError(f"{project.name} has no testbed yet; start an agent or upload a run")
+    before = sides.find(session, cache, project, chosen, base) if base.strip() else None
+    after = sides.find(session, cache, project, chosen, head.strip() or "HEAD")
+    if before is None or after is None:
+        raise InputError("base: name the commit, tag or branch to compare with")
+    rows = (
+        activity.between(session, before.side.commit.sha, after.row.id, chosen.id, MAX_JOBS)
+        if after.row
+        else []
+    )
+    compared = comparisons.of_jobs(session, rows).values()
+    latest = sorted(compared, key=lambda row: (bool(row.job.cases), -row.id))[:1]
+    ends = sorted(end for side in (before, after) if (end := side.side.commit.position) is not None)
+    between = range(ends[0] + 1, ends[1] + 1) if len(ends) == 2 else range(0)
+    return TwoCommits(
+        testbed=chosen.name,
+        base=before.side,
+        head=after.side,
+        comparison=next(iter(stored(session, latest)), None),
+        jobs=described(session, rows),
+        differences=_differences(before, after, q),
+        alerts=[alert(*each) for each in inbox.between(session, project.id, between, MAX_ALERTS)],
+    )

@@ -1,0 +1,106 @@
+"""A stored comparison, with its words, its traces and the command that repeats it."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+from sqlalchemy.orm import Session
+
+from tracker import affected, git, wording
+from tracker.schema.comparisons import Comparison, Outcome, Verdict
+from tracker.store import activity, comparisons, overview, traces
+from tracker.store.models import ComparisonRow, OutcomeRow, ProjectRow
+from tracker.workflows.errors import NotFound
+from web.views import jobs
+from web.views.basics import Document
+
+MOVED = (Verdict.WRONG, Verdict.SLOWER, Verdict.FAILED, Verdict.FASTER)
+COLUMNS = (
+    "testbed",
+    "case",
+    "metric",
+    "unit",
+    "gates",
+    "verdict",
+    "before",
+    "after",
+    "ratio",
+    "low",
+    "high",
+    "base",
+)
+
+
+class StoredOutcome(Outcome):
+    series: int
+    testbed: str
+
+
+class Trace(Document):
+    id: int
+    case: str
+    side: Literal["base", "head"]
+    size: int = Field(description="In bytes.")
+
+
+class StoredComparison(Comparison):
+    job: int
+    measured_at: datetime
+    sentence: str
+    affected: str = Field(
+        description="Which settings are hit and which are spared; empty if there is no telling."
+    )
+    reproduce: str
+    results: list[StoredOutcome]  # type: ignore[assignment]
+    informing: list[StoredOutcome]  # type: ignore[assignment]
+    traces: list[Trace] = Field(description="Those that have not expired.")
+
+
+class JobDetail(jobs.Job):
+    comparison: StoredComparison | None
+
+
+def outcome(row: OutcomeRow) -> StoredOutcome:
+    found = comparisons.as_outcome(row)
+    if trouble := found.trouble:
+        trouble.reason, trouble.log = map(git.without_credentials, (trouble.reason, trouble.log))
+    return StoredOutcome.model_construct(**vars(found), series=row.series_id, testbed=row.series.testbed.name)
+
+
+def stored(session: Session, rows: Sequence[ComparisonRow]) -> list[StoredComparison]:
+    """Worst first."""
+    kept = traces.listed(session, [row.id for row in rows])
+    by_comparison = overview.outcomes(session, rows)
+    found = []
+    for row in sorted(rows, key=lambda row: row.verdict.severity):
+        header, outcomes = comparisons.header(row), list(map(outcome, by_comparison[row.id]))
+        gating = [each for each in outcomes if each.gates]
+        moved = [each for each in gating if each.verdict is row.verdict and row.verdict in MOVED]
+        given = {"results": gating, "informing": [each for each in outcomes if not each.gates]}
+        found.append(
+            StoredComparison.model_construct(
+                **vars(header) | given,
+                job=row.job_id,
+                measured_at=row.job.changed_at,
+                sentence=git.without_credentials(row.sentence),
+                # A job for some cases says nothing of the others.
+                affected="" if row.job.cases else affected.sentence(gating),
+                reproduce=wording.reproduce(header, moved),
+                traces=[Trace.of(each) for each in kept if each.comparison_id == row.id],
+            )
+        )
+    return found
+
+
+def of_job(session: Session, project: ProjectRow, job_id: int) -> JobDetail:
+    if (row := activity.job(session, project.id, job_id)) is None:
+        raise NotFound(f"{project.name} has no job {job_id}")
+    compared = stored(session, list(comparisons.of_jobs(session, [row]).values()))
+    return JobDetail(**dict(jobs.described(session, [row])[0]), comparison=next(iter(compared), None))
+
+
+def rows(found: Sequence[StoredComparison]) -> list[dict[str, object]]:
+    return [
+        each.model_dump() for comparison in found for each in (*comparison.results, *comparison.informing)
+    ]

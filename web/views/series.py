@@ -1,0 +1,124 @@
+"""Reads one series' history, and the overview of them all."""
+
+import itertools
+import statistics
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from pydantic import Field
+from sqlalchemy.orm import Session
+
+from tracker import causes, git, wording
+from tracker.errors import InputError
+from tracker.stats.bands import bands
+from tracker.store import changes, charts, comparisons, overview, series
+from tracker.store.models import ProjectRow, SeriesRow
+from tracker.workflows import ranges
+from tracker.workflows.errors import NotFound
+from web.views.basics import Commit, Document, Series
+from web.views.history import MAX_EVENTS, MAX_MARKERS, Band, Event, History, Marker, Overlay, Points, change
+
+MAX_POINTS = 10_000
+MAX_OVERLAYS = 3
+PAGE = 50
+RECENT = 40
+
+
+class Summary(Series):
+    latest: float | None
+    recent: list[float] = Field(description=f"Up to {RECENT} of its latest values, oldest first.")
+
+
+class Overview(Document):
+    total: int = Field(description="How many series pass the filters.")
+    series: list[Summary]
+
+
+def listed(session: Session, project: ProjectRow, q: str, testbed: str, offset: int, limit: int) -> Overview:
+    rows, total = overview.search(session, project.id, q, testbed, offset, limit)
+    recent = overview.recent(session, project.id, [row.id for row in rows], RECENT)
+    found = [
+        Summary.stored(row, recent=recent[row.id], latest=(recent[row.id] or [None])[-1]) for row in rows
+    ]
+    return Overview(total=total, series=found)
+
+
+def _by_commit(found: charts.Points) -> Points:
+    commits = dict(zip(found.positions, found.commits, strict=True))
+    values = list(found.values)
+    if len(commits) < len(values):
+        runs = itertools.groupby(zip(found.positions, values, strict=True), lambda run: run[0])
+        values = [statistics.median(value for _, value in each) for _, each in runs]
+    return Points.model_construct(position=list(commits), commit=list(commits.values()), value=values)
+
+
+def _markers(session: Session, found: charts.Points) -> list[Marker]:
+    known = [index for index, checksum in enumerate(found.environments) if checksum]
+    pairs = [(a, b) for a, b in itertools.pairwise(known) if found.environments[a] != found.environments[b]]
+    pairs = pairs[-MAX_MARKERS:][::-1]
+    stored = charts.environments(session, {found.runs[index] for pair in pairs for index in pair})
+    return [
+        Marker(position=found.positions[after], commit=found.commits[after], versions=versions)
+        for before, after in pairs
+        if (versions := causes.version_changes(stored[found.runs[before]], stored[found.runs[after]]))
+    ]
+
+
+def _events(session: Session, row: SeriesRow) -> list[Event]:
+    """A broken case has an outcome for each of its metrics, but one event."""
+    found = {commit.id: (each, commit) for each, commit in comparisons.case_history(session, row, MAX_EVENTS)}
+    return [
+        Event.of(
+            each,
+            commit=Commit.of(commit),
+            base=None if each.base in (commit.parent, commit.sha) else each.base,
+            sentence=git.without_credentials(wording.sentence(comparisons.as_outcome(each))),
+        )
+        for each, commit in found.values()
+    ]
+
+
+def _overlaid(others: Sequence[SeriesRow], names: Sequence[str]) -> list[SeriesRow]:
+    by_name = {each.testbed.name: each for each in others}
+    if len(set(names)) > MAX_OVERLAYS:
+        raise InputError(f"overlay: a chart takes up to {MAX_OVERLAYS} other testbeds")
+    if missing := [name for name in names if name not in by_name]:
+        raise InputError(f"overlay: no other testbed named {missing[0]!r} has this series")
+    return [by_name[name] for name in dict.fromkeys(names)]
+
+
+def history(
+    session: Session,
+    project: ProjectRow,
+    series_id: int,
+    overlay: Sequence[str] = (),
+    before: int | None = None,
+    limit: int = MAX_POINTS,
+) -> History:
+    if (row := series.get(session, project.id, series_id)) is None:
+        raise NotFound(f"{project.name} has no series {series_id}")
+    found, others = charts.points(session, row.id, before, limit), charts.elsewhere(session, row)
+    points, events = _by_commit(found), _events(session, row)
+    seen = changes.of_series(session, row.id, MAX_EVENTS)
+    steps = [each.commit.position for each in ranges.live(seen) if each.kind == "step"]
+    steps += [each.commit.position for each in events if each.ratio]
+    starts = [bisect_left(points.position, position or 0) for position in steps]
+    return History(
+        series=Series.stored(row),
+        points=points,
+        older=points.position[0] if len(found.runs) == limit and points.position[0] else None,
+        bands=[
+            Band.of(band, first=points.position[band.start], last=points.position[band.stop - 1])
+            for band in bands(points.value, starts)
+        ],
+        events=events,
+        changes=[change(each) for each in reversed(seen)],
+        markers=_markers(session, found),
+        overlays=[
+            Overlay(
+                series=Series.stored(each), points=_by_commit(charts.points(session, each.id, before, limit))
+            )
+            for each in _overlaid(others, overlay)
+        ],
+        related=[Series.stored(each) for each in (*series.of_case(session, row), *others) if each is not row],
+    )
