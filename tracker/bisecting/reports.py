@@ -135,7 +135,12 @@ def _sentence(document: Bisection, ends: Sequence[Outcome]) -> str:
         wanted = document.probes[-1]
         if wanted.purpose == "search":
             return f"Searching: {wording.counted(len(document.candidates), 'candidate')} left."
-        verb = "Reproducing the difference" if wanted.purpose == "ends" else "Confirming the step"
+        ends_verb = (
+            "Looking for another step"
+            if wanted.head == document.bad and document.steps
+            else "Reproducing the difference"
+        )
+        verb = ends_verb if wanted.purpose == "ends" else "Confirming the step"
         return f"{verb} between {short(wanted.base)} and {short(wanted.head)}."
     if document.state is State.FAILED:
         why = (

@@ -13,9 +13,9 @@ import numpy as np
 
 from tracker.stats.ranks import Floats
 
-# The number of steps that a line is expected to have before anything is measured. It is well under one, so
+# The number of steps that a line is expected to have before anything is measured. It is under one, so
 # that it takes evidence to claim a second step.
-EXPECTED_STEPS = 0.3
+EXPECTED_STEPS = 0.5
 # The chance that a measurement says nothing about its commits.
 MISLEADING = 0.1
 # More pairs don't remove the luck of a build or of a moment. As shares of the sensitivity and of a level:
@@ -40,13 +40,21 @@ class Gap(NamedTuple):
     probability: float
 
 
-def gaps(readings: Sequence[Reading], last: int, margin: float) -> list[Gap]:
+class Posterior(NamedTuple):
+    """`shortfalls` has, by commit, the chance that its level is well under the highest read for it."""
+
+    gaps: list[Gap]
+    shortfalls: dict[int, float]
+
+
+def posterior(readings: Sequence[Reading], last: int, margin: float) -> Posterior:
     """`margin` is the log sensitivity. A reading counts if its base is 0, or the measured commit before."""
     seen = [0.0, *(each.level for each in readings)]
     lowest, highest = min(seen) - margin, max(seen) + margin
     spacing = max(margin * _LEAST_ERROR, (highest - lowest) / _MOST_LEVELS)
     cells = np.arange(math.floor(lowest / spacing), math.ceil(highest / spacing) + 1)
-    levels, jumps = cells * spacing, np.arange(1 - len(cells), len(cells)) * spacing
+    levels: Floats = cells.astype(np.float64) * spacing
+    jumps: Floats = np.arange(1 - len(cells), len(cells), dtype=np.float64) * spacing
     measured = sorted({0, last, *(commit for each in readings for commit in (each.base, each.head))})
     at = {commit: np.ones(len(levels)) if commit else (cells == 0).astype(float) for commit in measured}
     across = {(base, head): _prior(jumps, margin, (head - base) / last) for base, head in pairwise(measured)}
@@ -55,7 +63,12 @@ def gaps(readings: Sequence[Reading], last: int, margin: float) -> list[Gap]:
             at[each.head] *= _likelihood(each, levels, spacing, highest - lowest)
         elif (each.base, each.head) in across:
             across[each.base, each.head] *= _likelihood(each, jumps, spacing, highest - lowest)
-    return _forward_backward(at, across, jumps > 0)
+    gaps, beliefs = _forward_backward(at, across, jumps > 0)
+    shortfalls: dict[int, float] = {}
+    for each in (each for each in readings if each.base == 0):
+        under = levels < each.level - max(2 * _error(each, spacing), margin / 2)
+        shortfalls[each.head] = max(shortfalls.get(each.head, 0), float(beliefs[each.head][under].sum()))
+    return Posterior(gaps, shortfalls)
 
 
 def _prior(jumps: Floats, margin: float, share: float) -> Floats:
@@ -67,9 +80,13 @@ def _prior(jumps: Floats, margin: float, share: float) -> Floats:
     return prior
 
 
+def _error(reading: Reading, spacing: float) -> float:
+    return math.hypot(reading.error, spacing, _RELATIVE_ERROR * reading.level)
+
+
 def _likelihood(reading: Reading, truths: Floats, spacing: float, span: float) -> Floats:
     """Student's t with 4 degrees of freedom, mixed with a flat density for what misleads."""
-    error = math.hypot(reading.error, spacing, _RELATIVE_ERROR * reading.level)
+    error = _error(reading, spacing)
     density = 0.375 / error * (1 + ((truths - reading.level) / error) ** 2 / 4) ** -2.5
     mixed: Floats = (1 - MISLEADING) * density + MISLEADING / span
     return mixed / float(mixed.max())
@@ -77,17 +94,18 @@ def _likelihood(reading: Reading, truths: Floats, spacing: float, span: float) -
 
 def _forward_backward(
     at: dict[int, Floats], across: dict[tuple[int, int], Floats], rises: np.ndarray
-) -> list[Gap]:
-    """A jump's chance depends only on its size, so each transition is a convolution."""
+) -> tuple[list[Gap], dict[int, Floats]]:
+    """The gaps, and each level's distribution. Each transition is a convolution with the jumps."""
     forward = {0: at[0]}
     for (base, head), kernel in across.items():
         reached = np.convolve(forward[base], kernel, "valid") * at[head]
         forward[head] = reached / reached.sum()
-    found, backward = [], np.ones(len(at[0]))
+    found, beliefs, backward = [], {}, np.ones(len(at[0]))
     for (base, head), kernel in reversed(across.items()):
+        beliefs[head] = forward[head] * backward / (forward[head] @ backward)
         onward = backward * at[head]
         rising = np.convolve(onward, (kernel * rises)[::-1], "valid")
         backward = np.convolve(onward, kernel[::-1], "valid")
         found.append(Gap(base, head, float(forward[base] @ rising / (forward[base] @ backward))))
         backward /= backward.max()
-    return found[::-1]
+    return found[::-1], beliefs

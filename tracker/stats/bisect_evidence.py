@@ -17,8 +17,8 @@ _ERRORS_IN_INTERVAL = 5
 # Stands for a change from or to zero, and for one from working to broken.
 _LEAP = 1.0
 
-# A probe with its outcomes by case and metric.
-Indexed = tuple[Probe, dict[tuple[str, str], Outcome]]
+# A probe's index, the probe, and its outcomes by case and metric.
+Indexed = tuple[int, Probe, dict[tuple[str, str], Outcome]]
 
 
 @dataclass
@@ -43,9 +43,7 @@ def gather(target: Outcome, places: dict[str, int], probes: Sequence[Indexed]) -
     """`target` is the series' outcome at the ends, and `places` the index of each commit on the line."""
     margin = _LEAP / 2 if target.verdict in BROKEN else math.log1p(target.sensitivity / 100)
     evidence, worked = Evidence(margin), Counter[int]()
-    for index, (probe, outcomes) in enumerate(probes):
-        if probe.head not in places or probe.base not in places:
-            continue
+    for index, probe, outcomes in probes:
         outcome = outcomes.get((target.case, target.metric))
         if outcome is None and probe.cases and target.case not in probe.cases:
             continue
@@ -75,6 +73,15 @@ def _measured(target: Outcome, outcome: Outcome, margin: float) -> tuple[float, 
         return None
     level, error = estimate(outcome, margin)
     return (level if target.verdict is Verdict.SLOWER else -level), error
+
+
+def may_hide_a_step(ends: Outcome, steps: Sequence[Outcome]) -> bool:
+    """Whether the steps leave room for another, as large as the sensitivity, within the ends' difference."""
+    if ends.verdict in BROKEN:
+        return False
+    margin = math.log1p(ends.sensitivity / 100)
+    levels, errors = zip(*(estimate(each, margin) for each in (ends, *steps)), strict=True)
+    return abs(levels[0]) - abs(sum(levels[1:])) + 2 * math.hypot(*errors) > margin
 
 
 def estimate(outcome: Outcome, margin: float) -> tuple[float, float]:

@@ -7,17 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.schema.bisections import Purpose
-from tracker.stats.bisect_chain import Gap, gaps
+from tracker.stats.bisect_chain import Gap, posterior
 from tracker.stats.bisect_evidence import Evidence
 from tracker.stats.ranks import Floats
 
 # A step is settled at this probability, once a comparison of its own two sides has shown it.
 SURE = 0.99
-MOST_CONFIRMATIONS = 4
+MOST_CONFIRMATIONS = 6
 # With this many broken commits in one gap, the search names the gap instead of building the rest.
 MOST_BROKEN = 12
 # The search goes on while this much of a step is unaccounted for: before the first is settled, and after.
-_FIRST_DOUBT, _FURTHER_DOUBT = 0.1, 0.5
+_FIRST_DOUBT, _FURTHER_DOUBT = 0.1, 0.3
+# A slow reading that is this likely to be false is taken again: so many times at the ends, and elsewhere.
+_DISBELIEF, _MOST_AT_ENDS, _MOST_ELSEWHERE = 0.5, 4, 2
 
 
 class Wanted(NamedTuple):
@@ -46,22 +48,34 @@ def most_probes(last: int) -> int:
 
 
 def believe(evidence: Evidence, last: int) -> Belief:
-    found = gaps(evidence.readings, last, evidence.margin)
+    found, shortfalls = posterior(evidence.readings, last, evidence.margin)
     settled = [gap for gap in found if gap.probability >= SURE and gap[:2] in evidence.confirmed]
     closed = [gap for gap in found if _is_closed(gap, evidence.unusable)]
-    spent = [gap for gap in closed if evidence.tries[gap[:2]] >= MOST_CONFIRMATIONS + (gap.base == 0)]
+    spent = [gap for gap in closed if evidence.tries[gap[:2]] >= MOST_CONFIRMATIONS]
     doubt = _spread([gap for gap in found if gap not in settled and gap not in spent], last)
+    # In a long range, one reading is cheaper to disbelieve than to explain by a step. So it gets another say.
+    disbelieved = [
+        commit
+        for commit, chance in shortfalls.items()
+        if chance > _DISBELIEF
+        and evidence.tries[0, commit] < (_MOST_AT_ENDS if commit == last else _MOST_ELSEWHERE)
+    ]
     wanted = None
-    has_tries = evidence.tries.total() - len(evidence.unusable) < most_probes(last)
-    if has_tries and doubt.sum() >= (_FURTHER_DOUBT if settled else _FIRST_DOUBT):
-        # With several steps in doubt, the oldest is searched first.
-        whole = min(float(doubt.sum()), 1.0)
-        likely = (gap for gap in closed if doubt[gap.head] and gap.probability > whole / 2)
-        if gap := next(likely, None):
-            wanted = Wanted("confirm", gap.base, gap.head)
-        else:
-            wanted = Wanted("search", 0, _divider(doubt, whole, closed, evidence.unusable))
+    if evidence.tries.total() - len(evidence.unusable) < most_probes(last):
+        if last not in disbelieved and doubt.sum() >= (_FURTHER_DOUBT if settled else _FIRST_DOUBT):
+            wanted = _most_telling(doubt, closed, evidence.unusable)
+        elif disbelieved:
+            wanted = Wanted("search", 0, max(disbelieved))
     return Belief(_spread(found, last), settled, wanted)
+
+
+def _most_telling(doubt: Floats, closed: list[Gap], unusable: set[int]) -> Wanted:
+    # With several steps in doubt, the oldest is searched first.
+    whole = min(float(doubt.sum()), 1.0)
+    for gap in closed:
+        if doubt[gap.head] and gap.probability > whole / 2:
+            return Wanted("confirm", gap.base, gap.head)
+    return Wanted("search", 0, _divider(doubt, whole, closed, unusable))
 
 
 def _is_closed(gap: Gap, unusable: set[int]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from tracker.store.models import AlertRow, ChangeRow, CommitRow, JobRow, ResultRow, RunRow, SeriesRow
@@ -20,39 +20,14 @@ class Point(NamedTuple):
     values: list[float]
 
 
-class Unread(NamedTuple):
-    """Uploaded runs of one testbed that the detector has yet to see, from a position on."""
-
-    project_id: int
-    position: int
-    run_ids: list[int]
-    series: Sequence[SeriesRow]
-
-
-def unread(session: Session, reach: int) -> Unread | None:
-    """The run that has waited longest, and those of its testbed up to `reach` commits later."""
-    waiting = select(RunRow.id, RunRow.project_id, RunRow.testbed_id, CommitRow.position).join(CommitRow)
-    waiting = waiting.where(RunRow.unread.is_(True), _ON_BRANCH).order_by(RunRow.id)
-    if (first := session.execute(waiting.limit(1)).first()) is None:
-        return None
-    near = CommitRow.position.between(first.position, first.position + reach - 1)
-    run_ids = list(session.scalars(waiting.where(RunRow.testbed_id == first.testbed_id, near).limit(reach)))
-    touched = SeriesRow.id.in_(select(ResultRow.series_id).where(ResultRow.run_id.in_(run_ids)))
-    return Unread(
-        first.project_id, first.position, run_ids, session.scalars(select(SeriesRow).where(touched)).all()
-    )
-
-
-def mark_read(session: Session, run_ids: Sequence[int]) -> None:
-    session.execute(update(RunRow).where(RunRow.id.in_(run_ids)).values(unread=False))
-
-
 def points(
     session: Session, series: SeriesRow, position: int, before: int, after: int
 ) -> tuple[list[Point], list[Point]]:
     """Up to so many measured commits before a position, and from it on, in ancestry order."""
     uploaded = select(RunRow.id, ResultRow.value).select_from(RunRow).join(ResultRow)
     uploaded = uploaded.where(ResultRow.series_id == series.id, RunRow.uploaded)
+    # A result that did not gate, such as that of a serving run that lost requests, may look too fast.
+    uploaded = uploaded.where(ResultRow.gates) if series.gates else uploaded
     measured = select(CommitRow.id, CommitRow.position).filter_by(project_id=series.testbed.project_id)
     measured = measured.where(uploaded.where(RunRow.commit_id == CommitRow.id).exists())
 

@@ -3,14 +3,15 @@
 from datetime import datetime
 from typing import Annotated, Self
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field, model_validator
 
 from tracker.schema.basics import Line, Model, Name
-from tracker.schema.bisections import ServedBisection, State
+from tracker.schema.bisections import Candidate, ServedBisection, State
 from tracker.schema.config import MAX_CASES
 from tracker.store import bisections as stored
 from tracker.workflows import bisections
+from web import tables
 from web.api.access import Acting, Readable
 from web.context import MAX_ID, Configured, Db, Id, Reading
 
@@ -82,8 +83,10 @@ def start_bisection(
     return _answer(database, project, actor.project.id, id)
 
 
-@router.get("")
-def list_bisections(project: str, owner: Readable, session: Reading) -> Bisections:
+@router.get("", response_model=Bisections, responses=tables.CSV)
+def list_bisections(
+    project: str, owner: Readable, session: Reading, format: tables.Format = "json"
+) -> Bisections | Response:
     plain = BisectionSummary.model_fields.keys() - {"testbed", "alert"}
     found = [
         BisectionSummary(
@@ -91,12 +94,22 @@ def list_bisections(project: str, owner: Readable, session: Reading) -> Bisectio
         )
         for row in stored.listed(session, owner.id, MAX_LISTED)
     ]
+    if format == "csv":
+        rows = [each.model_dump(mode="json") for each in found]
+        return tables.csv_response("bisections", rows, list(BisectionSummary.model_fields))
     return Bisections(bisections=found)
 
 
-@router.get("/{id}")
-def get_bisection(project: str, id: Id, owner: Readable, database: Db) -> BisectionAnswer:
-    return _answer(database, project, owner.id, id)
+@router.get("/{id}", response_model=BisectionAnswer, responses=tables.CSV)
+def get_bisection(
+    project: str, id: Id, owner: Readable, database: Db, format: tables.Format = "json"
+) -> BisectionAnswer | Response:
+    """As CSV, its commits with their probabilities."""
+    found = _answer(database, project, owner.id, id)
+    if format == "csv":
+        rows = [each.model_dump() for each in found.commits]
+        return tables.csv_response(f"bisection-{id}", rows, list(Candidate.model_fields))
+    return found
 
 
 @router.post("/{id}/cancel")

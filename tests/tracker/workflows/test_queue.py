@@ -27,7 +27,7 @@ def lapse(service, agent):
 
 def test_registering_again_changes_nothing(service, agent):
     assert service.agent().id == agent.id != service.agent(name="two").id
-    assert service.jobs()["counts"] == {"queued": 1, "running": 0, "done": 0, "failed": 0}
+    assert service.jobs()["counts"] == {"queued": 1, "running": 0, "done": 0, "failed": 0, "cancelled": 0}
 
 
 def test_a_heartbeat_extends_the_lease_and_shows_progress(service, agent):
