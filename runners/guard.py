@@ -1,7 +1,8 @@
 """The script that runs one shell command, and ends it and all that it started, however the runner ends.
 
 Standard input is a socket. It brings one line of JSON, and takes the command's exit status. Its closing is
-the order to stop, so a runner that is killed outright gives that order too.
+the order to stop, so a runner that is killed outright gives that order too. It starts for every
+command, so it does without subprocess and pathlib, which are slow to import.
 """
 
 import contextlib
@@ -99,23 +100,21 @@ def _end(groups: list[int]) -> None:
 
 
 def _groups_of_children() -> set[int]:
-    from pathlib import Path  # Most commands leave nothing behind, and this script starts for every one.
-
     found = set()
-    for process in Path("/proc").glob("[0-9]*"):
-        with contextlib.suppress(OSError, ValueError):
-            parent, group = map(int, (process / "stat").read_bytes().rpartition(b")")[2].split()[1:3])
+    for pid in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208
+        with contextlib.suppress(OSError, ValueError), open(f"/proc/{pid}/stat", "rb") as facts:  # noqa: PTH123
+            parent, group = map(int, facts.read().rpartition(b")")[2].split()[1:3])
             if parent == os.getpid():
                 found.add(group)
     return found
 
 
 def _within(seconds: float, done: Callable[[], bool]) -> bool:
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not done():
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - started) > seconds:
             return False
-        time.sleep(0.02)
+        time.sleep(min(0.2, 0.002 + waited / 10))
     return True
 
 

@@ -57,7 +57,8 @@ def serving(benchmark: Benchmark, shell: Shell, cache: Path, tick: Callable[[], 
 
 
 def _await(server: Server, benchmark: Benchmark, shell: Shell, tick: Callable[[], None]) -> None:
-    deadline = time.monotonic() + benchmark.start_timeout
+    started = time.monotonic()
+    deadline = started + benchmark.start_timeout
 
     def ready() -> bool:
         if not benchmark.ready:
@@ -72,7 +73,7 @@ def _await(server: Server, benchmark: Benchmark, shell: Shell, tick: Callable[[]
             reason = f"the server was not ready in {benchmark.start_timeout:g} s (`start_timeout`)"
             raise Problem(Verdict.FAILED, reason, read_log(server.log))
         tick()
-        time.sleep(_POLL_SECONDS * (5 if benchmark.ready else 1))
+        time.sleep(min(1, 0.005 + (time.monotonic() - started) / 10))
 
 
 def _healthy(port: int) -> bool:
