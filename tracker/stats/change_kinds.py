@@ -1,5 +1,6 @@
 """Turns the splits of a history without gaps into steps, drift and changes of variance."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -7,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from tracker.stats.change_leaps import CONTEXT, lasting, leaps, suspect
+from tracker.stats.change_leaps import CONTEXT, SUSPICIOUS, lasting, leaps, suspect
 from tracker.stats.change_noise import inflation_of, residuals
 from tracker.stats.change_place import places
 from tracker.stats.change_ramps import fit_ramp, slopes
@@ -19,6 +20,8 @@ SMALLEST = 0.01
 """The smallest step or drift that is reported, as a share of the level."""
 SMALLEST_SPREAD = 0.5
 """The same for a change in the size of the noise."""
+LANDING = 4
+"""How far a point must lie from both of a step's levels to be at neither, in median moves."""
 
 Kind = Literal["step", "drift", "variance"]
 
@@ -53,14 +56,38 @@ def find(values: Floats) -> list[Found]:
         rows = spans(splits, length)
         slope = slopes(scaled, rows, inflation_of(scaled, rows), np.isin(splits, sudden))
         found += _drifts(scaled, unit, rows, slope)
-        found += _measured("step", values, rows[slope == 0], placed[slope == 0])
+        steps = _measured("step", values, rows[slope == 0], placed[slope == 0])
+        move = float(np.median(np.abs(np.diff(scaled))))
+        found += [_over_landings(step, values, move) for step in steps]
     if last is not None:
         rows = np.array([[max([0, last - CONTEXT, *splits[-1:]]), last, len(values)]])
-        found += [
-            replace(step, confirmed=False) for step in _measured("step", values, rows, places(scaled, rows))
-        ]
+        [step] = _measured("step", values, rows, places(scaled, rows))
+        # In a very short history the densities are too wide to clear a point that plainly hasn't moved.
+        unmoved = _progress(step, values[last - 1]) < 0.1
+        found.append(replace(step, earliest=last if unmoved else step.earliest, confirmed=False))
     found = [change for change in found if round(change.size.share, 9) >= SMALLEST]
     return found + _spreads(values[:length], scaled[:length], splits, found)
+
+
+def _progress(step: Found, value: float) -> float:
+    """0 at the level before the step, and 1 at the level after it."""
+    return (value - step.size.before) / ((step.size.after - step.size.before) or math.inf)
+
+
+def _over_landings(step: Found, values: Floats, move: float) -> Found:
+    """Steps under HOLD points apart show as one. Its suspects take in the points that rest between them."""
+
+    def between(index: int) -> bool:
+        value = float(values[index])
+        gaps = (abs(value - level) / (max(abs(value), abs(level)) or 1) for level in levels)
+        return min(levels) < value < max(levels) and min(gaps) > max(LANDING * move, SUSPICIOUS)
+
+    levels, earliest, latest = (step.size.before, step.size.after), step.earliest, step.latest
+    while earliest > max(step.index - HOLD, 1) and between(earliest - 1):
+        earliest -= 1
+    while latest < min(step.index + HOLD, len(values) - 1) and between(latest):
+        latest += 1
+    return replace(step, earliest=earliest, latest=latest)
 
 
 def _placed(values: Floats, splits: list[int]) -> Ints:

@@ -35,10 +35,13 @@ def detectable(pairs: Pairs, family: int) -> float | None:
     drawn = random.integers(count, size=(_RESAMPLES, count))
     swapped = random.random(drawn.shape) < 0.5
     base, head = pairs.base[drawn], (pairs.head - np.median(pairs.log_ratios))[drawn]
-    resampled = Pairs(np.where(swapped, head, base), np.where(swapped, base, head))
+    base, head = np.where(swapped, head, base), np.where(swapped, base, head)
     look = max(look for look, size in enumerate(LOOKS) if size <= count)
-    seen = resampled.first(LOOKS[look])
-    at_least, _ = proven_change(seen, walsh_averages(seen.log_ratios), look, family)
+    # 432 pairs have 94,000 Walsh averages, so the resamples go a few at a time.
+    batches = (Pairs(*sides).first(LOOKS[look]) for sides in np.split(np.stack([base, head]), 10, axis=1))
+    at_least = np.concatenate(
+        [proven_change(seen, walsh_averages(seen.log_ratios), look, family)[0] for seen in batches]
+    )
     needed = float(np.quantile(-at_least, POWER, method="higher"))
     return 100 * math.expm1(max(needed, 0)) if needed < 10 else None
 

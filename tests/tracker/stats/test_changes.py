@@ -179,3 +179,17 @@ def test_odd_histories_give_consistent_changes():
                 assert change.ratio is None or change.low <= change.ratio <= change.high
                 assert change.ratio is None or change.worse == (change.ratio > 1)
     assert kinds >= {"step", "drift"}
+
+
+@pytest.mark.parametrize("middle", [12, 25, 60])
+@pytest.mark.parametrize("rest", [1, 3, 4])
+def test_two_steps_close_together_are_both_among_the_suspects(middle, rest):
+    levels = np.array([8] * 40 + [middle] * rest + [75] * 20)
+    found = detect(list(levels * np.random.default_rng(0).lognormal(0, 0.01, len(levels))))
+    suspects = {index for change in found for index in range(change.first_suspect, change.last_suspect + 1)}
+    assert {40, 40 + rest} <= suspects <= set(range(40, 41 + rest))
+
+
+def test_a_point_that_has_not_moved_is_no_suspect_in_the_shortest_history():
+    [change] = detect([8, 8, 25])
+    assert (change.first_suspect, change.last_suspect) == (2, 2)
