@@ -8,7 +8,7 @@ PIP := $(BIN)/python -P -m pip install --quiet --disable-pip-version-check
 demo: install
 	$(BIN)/laptime demo $(ARGS)
 
-test: .venv/dev.installed
+test: .venv/dev.installed .testdata/installed
 	$(BIN)/pytest $(ARGS)
 
 test-gpu: .venv/dev.installed
@@ -35,3 +35,12 @@ install: .venv/engine.installed
 	$(PIP) -r requirements/dev.txt
 	test "$$(uname)" != Linux || $(BIN)/pip show --quiet triton 2>/dev/null || $(PIP) triton==3.6.0
 	touch $@
+
+# GitHub's description of its API, and its webhook payloads. Without npm, the tests that need them skip.
+.testdata/installed:
+	if command -v npm >/dev/null; then \
+	    npm install --silent --prefix .testdata --no-save --ignore-scripts \
+	        @octokit/openapi@24.0.0 @octokit/webhooks-examples@7.6.1 && \
+	    find .testdata/node_modules/@octokit/openapi/generated -type f ! -name api.github.com.json -delete && \
+	    touch $@; \
+	fi

@@ -1,11 +1,13 @@
 """The `laptime` command. Each subcommand is imported when it runs, so help is instant."""
 
 import importlib
+import traceback
 
 import click
 
 COMMANDS = {
     "agent": "Lease jobs from a server and measure them on this machine.",
+    "backup": "Copy the database to a file, while the service runs.",
     "bisect": "Find the commit that made something slower.",
     "calibrate": "Compare a commit with itself to learn what this machine can detect.",
     "ci": "Compare a CI job's commits, comment, and set the exit status.",
@@ -19,9 +21,10 @@ COMMANDS = {
     "init": "Write a starting laptime.toml and CI workflow.",
     "project": "Create and list projects.",
     "rename": "Rename a case or a testbed, and keep its history.",
+    "restore": "Fill an empty database from a backup.",
     "serve": "Run the server: the API, the dashboard and the job queue.",
     "suite": "List the cases of the fixed suite.",
-    "token": "Create access tokens.",
+    "token": "Create, list and revoke tokens, and print sign-in links.",
 }
 
 
@@ -49,10 +52,18 @@ class LazyGroup(click.Group):
         except InputError as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(2)
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        # Click and Python would exit with 1 for all of these, which here means that something is slower.
         except KeyboardInterrupt:
-            # Click would exit with 1, which here means that something is slower.
             click.echo("Interrupted.", err=True)
             ctx.exit(130)
+        except OSError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(3)
+        except Exception:
+            traceback.print_exc()
+            ctx.exit(3)
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

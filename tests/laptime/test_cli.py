@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 import pytest
+from click.testing import CliRunner
 
 from laptime.cli import COMMANDS, main
 from tracker.schema.config import Benchmark, Config
@@ -64,3 +65,15 @@ def test_every_option_is_documented(name):
     commands = command.commands.values() if isinstance(command, click.Group) else [command]
     options = [each.opts[-1] for one in commands for each in one.params if isinstance(each, click.Option)]
     assert [word for word in (f"laptime {name}", *options) if word not in manual] == []
+
+
+def test_a_cache_that_cannot_be_written_is_one_line_and_never_the_status_of_slower(tiny):
+    tiny.cache.write_text("a file")
+    done = tiny.laptime("compare", "HEAD")
+    assert (done.returncode, str(tiny.cache) in done.stderr) == (3, True)
+
+
+def test_a_bug_shows_its_traceback_and_never_the_status_of_slower(monkeypatch):
+    monkeypatch.setattr("runners.workload.suite_entries", lambda *arguments: 1 / 0)
+    done = CliRunner().invoke(main, ["suite"])
+    assert (done.exit_code, "ZeroDivisionError" in done.stderr) == (3, True)

@@ -1,0 +1,19 @@
+"""`laptime restore`."""
+
+from pathlib import Path
+
+import click
+
+from laptime.commands.serve import database_option
+from tracker.settings import Settings
+from tracker.store.database import Database
+from tracker.workflows import backups
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@database_option
+def command(file: Path, database_url: str | None) -> None:
+    """Fill an empty database, SQLite or PostgreSQL, from a FILE that `laptime backup` wrote."""
+    database = Database(Settings.load(database_url=database_url).database_url)
+    click.echo(f"Copied {backups.restore(file, database):,} rows of {file} to {database}.", err=True)

@@ -1,0 +1,44 @@
+"""Copies every row of one database into another, of either kind."""
+
+from sqlalchemy import Connection, Integer, Table, func, insert, select
+
+from tracker.errors import InputError
+from tracker.store.database import Database
+from tracker.store.models import ProjectRow
+
+_ROWS_AT_ONCE = 2000
+# These rows can hold megabytes each.
+_LARGE_ROWS_AT_ONCE = 20
+_LARGE_ROWS = {"bisections", "comparisons", "runs", "traces"}
+
+
+def is_empty(database: Database) -> bool:
+    """Everything that is stored belongs to a project."""
+    with database.read() as session:
+        return session.scalar(select(ProjectRow.id).limit(1)) is None
+
+
+def copy(source: Database, target: Database) -> int:
+    """Copy one moment of the source in one transaction of the target, and return how many rows that was."""
+    with source.engine.connect() as reading, target.write() as session:
+        if reading.dialect.name == "postgresql":
+            reading.execution_options(isolation_level="REPEATABLE READ")
+        writing = session.connection()
+        if writing.scalar(select(ProjectRow.id).limit(1)) is not None:
+            raise InputError(f"the database {target} already holds projects; name an empty one")
+        return sum(_copy_table(table, reading, writing) for table in ProjectRow.metadata.sorted_tables)
+
+
+def _copy_table(table: Table, reading: Connection, writing: Connection) -> int:
+    size = _LARGE_ROWS_AT_ONCE if table.name in _LARGE_ROWS else _ROWS_AT_ONCE
+    # In the key's order, a row that points to an earlier one of its own table comes after it.
+    query = select(table).order_by(*table.primary_key).execution_options(yield_per=size)
+    copied = 0
+    for rows in reading.execute(query).mappings().partitions(size):
+        writing.execute(insert(table), [dict(row) for row in rows])
+        copied += len(rows)
+    key = table.autoincrement_column
+    if writing.dialect.name == "postgresql" and key is not None and isinstance(key.type, Integer):
+        sequence = func.pg_get_serial_sequence(table.name, key.name)
+        writing.execute(select(func.setval(sequence, func.max(key))))
+    return copied

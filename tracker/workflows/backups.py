@@ -1,0 +1,65 @@
+"""A backup is a SQLite database of Laptime's own, so any later release can migrate it."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from sqlalchemy import URL
+from sqlalchemy.exc import DBAPIError
+
+from tracker.errors import InputError
+from tracker.store import copying
+from tracker.store.database import Database, cause
+
+
+def back_up(database: Database, file: Path) -> int:
+    """Write the file whole or not at all, for its owner alone; return how many rows it holds."""
+    if os.path.lexists(file):
+        raise InputError(f"{file} exists already; name a new file")
+    if copying.is_empty(database):
+        raise InputError(f"the database {database} holds no project; is it the right one?")
+    with _explained(f"cannot write {file}"), tempfile.TemporaryDirectory(dir=file.parent) as folder:
+        draft = Path(folder) / "backup"
+        draft.touch(0o600)
+        with _opened(draft) as target:
+            rows = copying.copy(database, target)
+        draft.rename(file)
+    return rows
+
+
+def restore(file: Path, database: Database) -> int:
+    """An older backup is migrated in a copy, so the file itself never changes."""
+    with _explained(f"cannot restore {file}"), tempfile.TemporaryDirectory() as folder:
+        draft = Path(shutil.copyfile(file, Path(folder) / "backup"))
+        if Path(f"{file}-wal").exists():
+            raise InputError(f"{file} is a database in use, not a backup; make one with `laptime backup`")
+        try:
+            with _opened(draft) as source:
+                if copying.is_empty(source):
+                    raise InputError(f"{file} is not a backup of Laptime: it holds no project")
+                return copying.copy(source, database)
+        except InputError as error:
+            raise InputError(str(error).replace(f"sqlite:///{draft}", str(file))) from None
+
+
+@contextlib.contextmanager
+def _opened(file: Path) -> Iterator[Database]:
+    """Closing the last connection folds SQLite's log into the file."""
+    database = Database(URL.create("sqlite", database=str(file)).render_as_string())
+    try:
+        yield database
+    finally:
+        database.engine.dispose()
+
+
+@contextlib.contextmanager
+def _explained(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{failure}: {error.strerror}") from None
+    except DBAPIError as error:
+        raise InputError(f"{failure}: {cause(error)}") from None
