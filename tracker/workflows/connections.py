@@ -72,7 +72,7 @@ def connect(database: Database, name: str, kind: Kind, wishes: Wishes) -> ForgeR
     client(row).verify()
     with database.write() as session:
         projects.locked(session, project.id)
-        retry(session, project.id)
+        retry(session, project.id, chat=False)
         return session.merge(row)
 
 
@@ -83,9 +83,9 @@ def _plain(text: str, flag: str) -> str:
     return quote(str(url).rstrip("/"), safe=":/%[]")
 
 
-def retry(session: Session, project_id: int) -> int:
-    """Make the deliveries that have failed due again, and return how many."""
-    troubled = deliveries.troubled(session, project_id, None)
+def retry(session: Session, project_id: int, chat: bool = True) -> int:
+    """Make the failed deliveries due again, and return how many. A chat's may have arrived after all."""
+    troubled = [row for row in deliveries.troubled(session, project_id, None) if chat or row.kind != "chat"]
     for row in troubled:
         deliveries.again(row)
         row.error = ""

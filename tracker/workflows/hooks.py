@@ -21,6 +21,8 @@ from tracker.workflows import connections, mirrors, pulls, reporting, reviews
 from tracker.workflows.errors import Conflict
 from tracker.workflows.revisions import mirror_of
 
+MAX_EARLIER = 100
+
 
 def request(database: Database, cache: Path, project: ProjectRow, asked: ReviewRequest) -> int:
     """Return the review's id. Asking again returns the same one, and retries only what failed."""
@@ -71,38 +73,30 @@ def _start(session: Session, row: ReviewRow, sides: Sides | None, globs: list[st
 def _pull(database: Database, cache: Path, project: ProjectRow, asked: ReviewRequest, number: int) -> int:
     """Where the server has a forge, it believes only the forge about the pull request."""
     with database.read() as session:
-        forge = deliveries.forge(session, project.id)
+        forge, known = deliveries.forge(session, project.id), stored.pull(session, project.id, number)
+        newest_first = stored.of_pull(session, known.id, MAX_EARLIER) if known else []
+    own = next((each for each in newest_first if each.head == asked.head), None)
     if forge:
         pull = connections.client(forge).pull(number)
-        if pull.head != asked.head or pull.state != "open":
-            raise Conflict(
-                f"pull request {number} is {pull.state}, with the head {pull.head}, not {asked.head}"
-            )
+        outdated = pull.head != asked.head or pull.state != "open"
     elif asked.fork:
         raise InputError("a fork's code needs approval, and that needs `laptime forge connect` on the server")
     else:
-        pull = Pull(
-            number=number, title=asked.title, head=asked.head, target=asked.target or "", updated_at=now()
+        target = asked.target or ""
+        pull = Pull(number=number, title=asked.title, head=asked.head, target=target, updated_at=now())
+        # With no forge to ask, an earlier head that comes again is taken for an old job's.
+        outdated = bool(
+            own and newest_first[0].head != own.head and (newest_first[0].waiting or own.state != "cancelled")
         )
+    if outdated and own:
+        return own.id
+    if outdated:
+        raise Conflict(f"pull request {number} is {pull.state}, with the head {pull.head}, not {asked.head}")
     sides = mirrors.proposed(database, cache, project, asked.head, None if forge else asked.base, pull.target)
     with database.write() as session:
-        projects.locked(session, project.id)
-        known = stored.pull(session, project.id, number)
-        # Without a forge to ask, only the order of arrival says which head is the newest.
-        if known and not forge and (old := _superseded(session, known.id, asked.head)):
-            return old.id
-        row = pulls.sync(session, project.id, pull, sides, asked.only)
-        if row is None:
+        if (row := pulls.sync(session, project.id, pull, sides, asked.only)) is None:
             raise Conflict(f"pull request {number} changed just now; ask again")
         return row.id
-
-
-def _superseded(session: Session, pull_id: int, head: str) -> ReviewRow | None:
-    """A job that is run again for an earlier head gets that head's review, and leaves the newest alone."""
-    found = [each for each in stored.of_pull(session, pull_id, 100) if each.occasion is Occasion.PULL]
-    if not found or found[0].head == head:
-        return None
-    return next((each for each in found if each.head == head), None)
 
 
 def catch_up(database: Database, cache: Path, project: ProjectRow) -> None:

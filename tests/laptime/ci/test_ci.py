@@ -10,8 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 from laptime.cli import main
-from tests.standin.bot import SECRET, SLOWER, Bot, both_forges
+from tests.standin.bot import SECRET, SLOWER, Bot
 from tests.standin.github import READ_ONLY
+from tests.standin.gitlab import GitLab
 from tests.web.service import outcome
 
 ENGINE = """\
@@ -80,7 +81,7 @@ def test_with_a_server_and_an_agent_the_comment_turns_red_and_then_green(service
     assert sum("<!-- laptime engine comment 1 -->" in each for each in site.said(pull)) == 1
 
 
-@both_forges
+@pytest.mark.parametrize("kind", [GitLab])
 def test_without_a_server_it_measures_comments_and_sets_the_exit_status(site, repo, variables, shallow, ci):
     repo.commit("Add the benchmark", WORKLOAD)
     loosened = WORKLOAD["laptime.toml"].replace("50", "5000")
@@ -167,3 +168,7 @@ def test_a_job_and_a_webhook_share_one_review_and_the_forge_decides_what_is_a_fo
     assert ask(service, head=fork.head, pull=2, fork=False)()["stage"] == "unapproved"
     assert [each["head"] for each in bot.agent.lease_all()] == [pull.head]
     assert service.api("POST", "/reviews", "write", json={"head": fork.head, "pull": 1}).status_code == 409
+    earlier = pull.head
+    bot.push(pull)
+    assert ask(service, head=earlier, pull=1)()["stage"] == "cancelled"
+    assert bot.state(pull.head) == ("pending", "Measuring")

@@ -114,6 +114,8 @@ def test_a_chat_message_that_may_have_arrived_is_not_sent_again(bot, site):
     bot.agent.land(SLOWER)
     for _ in range(3):
         bot.later(3600)
+    bot.connect()
+    bot.work()
     (failure,) = bot.failures()
     assert (len(site.chat), failure["state"]) == (1, "failed")
     assert "may have been posted" in failure["error"]
