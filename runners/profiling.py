@@ -19,6 +19,7 @@ Depth = Literal["glance", "whole", "more"]
 _SECONDS_PER_SIDE = 0.2
 _FEWEST_SLICES = 4
 _GLANCE_SLICES = 6
+_LINE_SLICES = 3
 _OUT_OF_MEMORY = re.compile(r"out ?of ?memory|ALLOC_FAILED", re.IGNORECASE)
 
 
@@ -106,7 +107,7 @@ class ProfiledPairs(Pairs):
         """Marking lines is slow, so it takes a whole request only where windows differ in what they call."""
         alike = all(window.keys() == at.windows[0].keys() for at in found.values() for window in at.windows)
         try:
-            saved = self._profile(tool, True, Plan(_FEWEST_SLICES, 1) if alike else plan)
+            saved = self._profile(tool, True, Plan(_LINE_SLICES, 1) if alike else plan)
         except Problem:
             # The rows hold without their lines.
             return

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from . import operators, process
-from .functions import Calls, Functions
+from .calls import Calls
+from .functions import Functions
 from .places import Places
 from .trials import CallableTrial
 

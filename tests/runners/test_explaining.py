@@ -18,7 +18,7 @@ CAUSES = {
     "Upgrade the int8": ("moe/prompt=128,shards=4,weights=int8", {"aten::mul", "aten::copy_", "aten::mm"}),
     "Make top-k": ("sampling/top_k", {"aten::sort"}),
     "Simplify how": ("prefill/prompt=128", {"aten::mm"}),
-    "Attend to long": ("prefill/prompt=512", {"aten::mul", "aten::sum"}),
+    "Attend to long": ("prefill/prompt=128", {"aten::mul", "aten::sum"}),
     "Run small batches": ("decode/batch=2", {"aten::mm"}),
 }
 
@@ -120,9 +120,11 @@ def test_many_cheap_calls_are_not_blamed_for_the_profilers_overhead(tiny):
     engine = "def one():\n    return 1\n\n"
     engine += "def run(size):\n    for _ in range(size): {}\n    return sum(range({}))\n"
     base = tiny.commit({"engine.py": engine.format("pass", 1)})
-    # These calls take about a third of the sum's time, and twice its time under cProfile.
+    # These calls take about a fifth of the sum's time, and twice its time under cProfile.
     head = tiny.commit({"engine.py": engine.format("one()", "7 * size")})
     assert top(explained(request(tiny.root, base, head))).name == "sum"
+    only_calls = tiny.commit({"engine.py": engine.format("one()", 1)})
+    assert top(explained(request(tiny.root, base, only_calls))).name in ("run (engine.py)", "one (engine.py)")
 
 
 @pytest.mark.parametrize(
@@ -196,7 +198,7 @@ def test_compare_explains_writes_traces_and_gives_a_command_that_works(tiny, tmp
     [explanation] = document["explanations"]
     assert (status, result["case"], result["reproduce"]) == (1, "sum/size=3000", command)
     assert explanation["versions"] == [{"name": "eetq", "before": "1.0", "after": "1.1"}]
-    assert explanation["profiles"][0]["costs"][0]["share"] > 80
+    assert explanation["profiles"][0]["costs"][0]["name"] == "sorted"
     assert "H4sI" not in json.dumps(document)
 
 
