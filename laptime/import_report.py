@@ -1,10 +1,13 @@
 """What `laptime import` prints, as text or as JSON."""
 
+import itertools
 import json
-import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
+
+import click
+from pydantic_core import to_json
 
 from laptime import terminal
 from tracker import units, wording
@@ -58,13 +61,12 @@ def as_json(readings: Sequence[Reading], found: Sequence[Finding], receipt: Rece
         "notes": _notes(readings, receipt),
         **(receipt.model_dump(include={"stored", "known", "off_branch"}) if receipt else {}),
     }
-    write, comma = sys.stdout.write, ""
-    write('{"results": [')
-    for reading in readings:
-        for figure in reading.results:
-            write(f"{comma}\n{json.dumps(_result(figure))}")
-            comma = ","
-    write(f"\n], {json.dumps(rest)[1:]}\n")
+    figures, comma = itertools.chain.from_iterable(reading.results for reading in readings), b""
+    click.echo('{"results": [')
+    while some := [to_json(_result(figure)) for figure in itertools.islice(figures, 1000)]:
+        click.echo(comma + b",\n".join(some), nl=False)
+        comma = b",\n"
+    click.echo(f"\n], {json.dumps(rest)[1:]}")
 
 
 def _notes(readings: Sequence[Reading], receipt: Receipt | None) -> list[str]:

@@ -1,6 +1,7 @@
 """Opens result files, and completes them from the checkout around the current folder."""
 
 import contextlib
+import functools
 import os
 import sys
 from pathlib import Path
@@ -59,11 +60,11 @@ def complete(reading: Reading) -> None:
         for stamp in (each for each in stamps if not each.commit):
             stamp.commit, stamp.parents = head, list(commit.parents[:64])
             stamp.title, stamp.date = commit.title[:1000], commit.date
-    branch = None
+    branch, named = None, functools.cache(commit_named)
     for stamp in stamps:
         if stamp.commit:
             try:
-                stamp.commit = commit_named(stamp.commit)
+                stamp.commit = named(stamp.commit)
             except InputError as error:
                 raise InputError(f"{reading.origin}: the commit {error}") from None
         if not stamp.branch:

@@ -1,11 +1,10 @@
 """`laptime import`."""
 
-import gc
-import json
 from typing import Any
 
 import click
 from pydantic import ValidationError
+from pydantic_core import to_json
 
 from laptime import import_report, remote, result_files
 from tracker import formats
@@ -41,13 +40,11 @@ def command(
     Exit status: 2 for bad usage or input, 3 if a file holds only rows that failed, else 0.
     """
     options = _options(flags)
-    # All that is read lives to the end, and the collector would walk it again and again.
-    gc.freeze()
-    gc.set_threshold(100_000, 50, 100)
-    readings = [result_files.load(name, options) for name in files]
-    receipt = None if dry_run else _store(readings, server, token)
-    show = import_report.as_json if as_json else import_report.as_text
-    show(readings, import_report.findings_in(readings), receipt)
+    with formats.bulk():
+        readings = [result_files.load(name, options) for name in files]
+        receipt = None if dry_run else _store(readings, server, token)
+        show = import_report.as_json if as_json else import_report.as_text
+        show(readings, import_report.findings_in(readings), receipt)
     click.get_current_context().exit(0 if all(each.results or each.aliases for each in readings) else 3)
 
 
@@ -72,8 +69,7 @@ def _store(readings: list[Reading], server: str | None, token: str | None) -> Re
 
 def _send(project: Project, reading: Reading) -> Receipt:
     def post(lines: list[dict[str, Any]]) -> Receipt:
-        content = "\n".join(json.dumps(line, ensure_ascii=False, separators=(",", ":")) for line in lines)
-        return Receipt(**project.ask("POST", "imports", content.encode(), format="laptime"))
+        return Receipt(**project.ask("POST", "imports", b"\n".join(map(to_json, lines)), format="laptime"))
 
     receipt = post([alias.model_dump() for alias in reading.aliases]) if reading.aliases else Receipt()
     for batch in grouping.batches(grouping.lots(reading)):

@@ -1,9 +1,11 @@
 """One reader for each outside format. `read` recognises a file's format and hands it to its reader."""
 
 import difflib
+import gc
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from tracker.errors import InputError
@@ -29,13 +31,13 @@ from tracker.formats import (
     vllm_throughput,
 )
 from tracker.formats.collecting import Collector
-from tracker.formats.records import Fields, Record
+from tracker.formats.records import COLOURS, Fields, Record
 from tracker.formats.settling import settle
 from tracker.schema.formats import FORMATS
 from tracker.schema.imports import Options
 from tracker.schema.readings import Reading
 
-__all__ = ["FORMATS", "MAX_BYTES", "TOO_LARGE", "Reading", "nothing_in", "read"]
+__all__ = ["FORMATS", "MAX_BYTES", "TOO_LARGE", "Reading", "bulk", "nothing_in", "read"]
 
 MAX_BYTES = 200_000_000
 TOO_LARGE = f"the file is larger than the limit of {MAX_BYTES // 10**6} MB; split it"
@@ -97,6 +99,16 @@ def read(content: bytes, origin: str, format: str | None = None, options: Option
     return reading
 
 
+@contextmanager
+def bulk() -> Iterator[None]:
+    """What is read has no cycles and lives on, so the garbage collector would only walk it over and over."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def nothing_in(reading: Reading) -> InputError:
     """The error for a file that is of a known format, but has no result."""
     if not reading.skipped:
@@ -114,11 +126,10 @@ def _decoded(content: bytes) -> str:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line}: this is not UTF-8 text; save the file as UTF-8") from None
     if "\0" in text[:1000]:
-        raise InputError("line 1: this is not UTF-8 text; save the file as UTF-8")
+        raise InputError("the file holds a NUL, as binary files and UTF-16 do; save it as UTF-8 text")
     if "\r" in text:
         text = re.sub("\r+\n?", "\n", text)
-    # A terminal's colours, in a log.
-    return re.sub(r"\x1b\[[0-9;]*m", "", text) if "\x1b" in text else text
+    return COLOURS.sub("", text) if "\x1b" in text else text
 
 
 def _records(text: str, into: Collector) -> Iterator[Record]:

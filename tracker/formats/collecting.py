@@ -9,7 +9,7 @@ from tracker import units
 from tracker.errors import InputError
 from tracker.formats.naming import HIDDEN, cleaned, is_secret
 from tracker.formats.notation import Ambiguous
-from tracker.formats.records import Record, Unreadable, listed
+from tracker.formats.records import Record, Unreadable
 from tracker.schema.basics import LARGEST_SAMPLE, MAX_SAMPLES, Value
 from tracker.schema.imports import Options
 from tracker.schema.readings import Figure, Reading, Skipped, Stamp, Why
@@ -71,11 +71,13 @@ class Collector:
 
     def stamp(self, environment: Mapping[str, Any] | None = None, **facts: Any) -> Stamp:
         """The same facts give the same stamp. Readers pick `environment` by name, never wholesale."""
-        known = {key: str(value) for key, value in (environment or {}).items() if value not in (None, "")}
+        known = (
+            {key: str(at) for key, at in environment.items() if at not in (None, "")} if environment else {}
+        )
         if (stamp := self._stamps.get(key := (*facts.items(), *known.items()))) is None:
             safe = {cleaned(key): cleaned(value) for key, value in known.items() if not is_secret(key)}
-            texts = {name: cleaned(fact) or None for name, fact in facts.items() if isinstance(fact, str)}
-            stamp = self._stamps[key] = Stamp(**facts | texts, environment=safe)
+            facts = {name: cleaned(at) if type(at) is str else at for name, at in facts.items() if at}
+            stamp = self._stamps[key] = Stamp(**facts, environment=safe)
         return stamp
 
     def row(
@@ -123,12 +125,14 @@ class Row:
         if not samples and summary in (None, ""):
             return self.skip("invalid", "it has no value", metric.name) if metric.gates else None
         try:
-            number = self.into.record.number
-            values = self._thinned(list(map(number, listed(samples)))) if samples else [number(summary)]
+            record = self.into.record
+            values = record.numbers(samples) if samples else [record.number(summary)]
         except Unreadable as error:
             return self.skip("invalid", str(error), metric.name)
+        values = values if len(values) <= MAX_SAMPLES else self._thinned(values)
         figure = Figure(self.benchmark, self.params, self.case, *metric, values, bool(samples), self.stamp)
-        if not all(0 < value <= LARGEST_SAMPLE for value in values) and (fault := _fault(figure)):
+        # A NaN spoils the sum, wherever it stands.
+        if not (min(values) > 0 and sum(values) <= LARGEST_SAMPLE) and (fault := _fault(figure)):
             return self.skip(*fault, metric.name)
         self.figures.append(figure)
         self.into.reading.results.append(figure)
@@ -136,8 +140,6 @@ class Row:
 
     def _thinned(self, values: list[float]) -> list[float]:
         """Evenly spaced ranks keep the distribution, and the two in the middle keep the median."""
-        if len(values) <= MAX_SAMPLES:
-            return values
         self.into.note(f"Past {MAX_SAMPLES:,} samples of one result, evenly spaced ranks of them are kept.")
         ranked, half = sorted(values), MAX_SAMPLES // 2
         ranks = [step * ((len(ranked) - 1) // 2) // (half - 1) for step in range(half)]

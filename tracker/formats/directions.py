@@ -1,5 +1,6 @@
 """Whether lower or higher is better, where a file doesn't say."""
 
+import functools
 import re
 from fnmatch import fnmatchcase
 
@@ -13,6 +14,7 @@ _HIGHER = re.compile(
 )
 
 
+@functools.lru_cache(maxsize=100)
 def by_unit(unit: str) -> bool | None:
     """Lower is better for a time, and higher for a rate."""
     return {"latency": True, "throughput": False}.get(units.kind(unit) or "")
@@ -22,11 +24,10 @@ def lower_is_better(
     into: Collector, case: str, metric: str, unit: str, otherwise: tuple[bool, str] | None = None
 ) -> bool:
     """A flag decides, then the unit, then `otherwise` with its reason, then the name."""
-    for lower, globs in ((False, into.options.higher_is_better), (True, into.options.lower_is_better)):
-        if globs and any(
-            glob == name or fnmatchcase(name, glob) for glob in globs for name in (case, metric)
-        ):
-            return lower
+    higher, lower_ones = into.options.higher_is_better, into.options.lower_is_better
+    for glob in higher + lower_ones:
+        if any(glob == name or fnmatchcase(name, glob) for name in (case, metric)):
+            return glob not in higher
     if (known := by_unit(unit)) is not None:
         into.note("The file gives no direction, so lower is better for times and higher for rates.")
         return known

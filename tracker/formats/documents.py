@@ -65,7 +65,7 @@ def _resumption(text: str, start: int, broken: int) -> int:
     later = re.compile(rf'^(?:[ \t]{{0,{indent}}}|\[\s*)(?=\{{\s*")', re.M).search(text, start + 1)
     end = later.start() if later else len(text)
     first_key = text[start : text.find('"', text.find('"', start) + 1) + 1]
-    alike = text.find(first_key, start + 1, min(end, broken + len(first_key)))
+    alike = text.find(first_key, start + 1, min(end, broken + len("-Infinity") + len(first_key)))
     return end if alike < 0 else alike
 
 

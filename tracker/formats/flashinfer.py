@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from tracker.formats.collecting import Collector, Metric
 from tracker.formats.naming import testbed_of
-from tracker.formats.records import Fields, Record, text
+from tracker.formats.records import Fields, Record, Unreadable, text
 from tracker.schema.basics import Value
 from tracker.schema.findings import Expectation
 from tracker.schema.results import case_name
@@ -17,6 +17,7 @@ RATES = {"tflops": Metric("compute", "TFLOP/s", False), "tb_per_sec": Metric("ba
 _NO_SETTINGS = {
     *("routine", "median_time", "std_time", "tflops", "tb_per_sec", "version", "gpu_name", "backends", ""),
     *("refcheck", "allow_output_mismatch", "generate_repro_command", "repro_command", "verbose"),
+    *("note", "notes", "comment", "comments", "remark", "remarks"),
     *("output_path", "num_iters", "dry_run_iters", "autotune_cache", "use_cupti", "use_cuda_events"),
     # These follow from other settings.
     *("avg_actual_seq_len", "routing_method_type", "gated_act_type", "resolved_backend"),
@@ -90,6 +91,8 @@ def _rules(routine: str) -> tuple[set[str], dict[str, Value]]:
 
 def _row(record: Record, into: Collector) -> None:
     fields, routine = record.fields, text(record.fields["routine"])
+    if not text(fields.get("backend")):
+        raise Unreadable("a row has no backend")
     if "" in fields and "case_tag" in fields:
         fields["case_tag"] = _whole_tag(fields)
     ignored, defaults = _rules(routine)

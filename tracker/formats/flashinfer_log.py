@@ -33,7 +33,7 @@ def records(text: str, into: Collector) -> Iterator[Record]:
         into.skip(kind, reason, cleaned(arguments.get("routine", "")) or None, line=number)
 
     for number, line in enumerate(lines(text), start=1):
-        if not (tag := _LINE.search(line)):
+        if not (tag := _LINE.search(line := line.replace("\xa0", " "))):
             continue
         message = line[tag.end() :].strip()
         if message.startswith("args = Namespace("):

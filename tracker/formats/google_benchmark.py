@@ -87,7 +87,7 @@ def _measure(row: Row, runs: list[Fields], raw: bool) -> None:
         return bool(row.add(metric, next(iter(values), None), values if raw else None))
 
     unit = units.spelled(text(runs[0].get("time_unit")) or "ns")
-    if unit not in units.SECONDS or any(run.get("time_unit") != runs[0].get("time_unit") for run in runs):
+    if unit not in units.SECONDS or len({text(run.get("time_unit")) for run in runs}) > 1:
         raise Unreadable(f"{row.case}: the time unit {shown(unit)} is unknown, or changes between its rows")
     if not add(Metric("real_time", unit, True, gates=True), "real_time"):
         return

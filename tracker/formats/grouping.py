@@ -36,6 +36,8 @@ def lots(reading: Reading) -> list[Lot]:
 
 def _by_occurrence(figures: list[Figure]) -> list[list[Figure]]:
     """A series' second row goes into a second run, so that its samples never join the first's."""
+    if len(figures) == 1:
+        return [figures]
     runs: list[list[Figure]] = []
     counts: dict[tuple[str, str, str], int] = {}
     for figure in figures:

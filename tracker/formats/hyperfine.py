@@ -41,7 +41,7 @@ def _command(result: Any, into: Collector) -> None:
             listed(fields.get(key)) for key in ("times", "memory_usage_byte", "exit_codes")
         )
     # A run that a signal ended has no exit code.
-    bad = {index: code for index, code in enumerate(codes) if code != 0}
+    bad = {index: code for index, code in enumerate(codes) if code not in (0, "0")}
     if bad:
         status = next(iter(bad.values()))
         how = "were killed" if status is None else f"exited with status {text(status)}"

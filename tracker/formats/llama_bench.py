@@ -35,11 +35,6 @@ DEFAULTS: dict[str, tuple[Value, ...]] = {
     "load_mode": ("auto", "mmap"),
     "flash_attn": (0, -1),
 }
-# As a table, or JSON, writes those defaults: most cells are passed over on sight.
-_USUAL = {
-    key: (*values, *(f"{value}{zeros}" for value in values for zeros in ("", ".00", ".000000")))
-    for key, values in DEFAULTS.items()
-}
 SHORT_NAMES = {
     "ngl": "n_gpu_layers",
     "threads": "n_threads",
@@ -83,6 +78,8 @@ def read(records: Iterable[Record], into: Collector) -> None:
 
 def _test(record: Record, into: Collector) -> None:
     fields = _spelled_out(record) if "t/s" in record.fields else record.fields
+    if not text(fields["model_type"]):
+        raise Unreadable("a row has no model")
     flagged = (flag for flag in _BACKEND_FLAGS if fields.get(flag) and record.setting(fields[flag]))
     backend = text(fields.get("backends")) or next(flagged, "cpu").upper()
     params, hints = _settings(record, fields, on_cpu=backend.upper() in ("CPU", "BLAS"))
@@ -122,8 +119,8 @@ def _settings(record: Record, fields: Fields, on_cpu: bool) -> tuple[dict[str, V
         "n_gen": setting(fields["n_gen"]),
     }
     hints: dict[str, Value] = {}
-    for key, cell in fields.items():
-        if key in _NO_SETTINGS or cell in _USUAL.get(key, ()) or cell == "" or isinstance(cell, list):
+    for key, usual in _setting_keys(tuple(fields)):
+        if (cell := fields[key]) in usual or isinstance(cell, list):
             continue
         value = int(value) if isinstance(value := setting(cell), bool) else value
         if value not in DEFAULTS.get(key, ()):
@@ -146,6 +143,18 @@ def _settings(record: Record, fields: Fields, on_cpu: bool) -> tuple[dict[str, V
     elif "size" in fields:
         hints["model_size"] = text(fields["size"])
     return params, hints
+
+
+@functools.lru_cache(maxsize=10)
+def _setting_keys(keys: tuple[str, ...]) -> list[tuple[str, tuple[Value, ...]]]:
+    """Each with its defaults as JSON and tables write them, so that most cells are passed over on sight."""
+    forms = ("", ".00", ".000000")
+    return [
+        (key, (*usual, *(f"{value}{zeros}" for value in usual for zeros in forms), ""))
+        for key in keys
+        if key not in _NO_SETTINGS
+        for usual in [DEFAULTS.get(key, ())]
+    ]
 
 
 @functools.lru_cache(maxsize=100)

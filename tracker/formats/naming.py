@@ -20,7 +20,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 # Free-form fields with such names say when or how often something ran, not what.
 _CIRCUMSTANCE = re.compile(
     r"(?:^|[\W_])(?:date|time|timestamp|commit|sha|version|id|run|number|repeat|repetition|iteration|trial|"
-    r"seed|host|hostname|user|author|url|notes?|comments?|extra|range|std|stddev|min|max|error)$",
+    r"seed|host|hostname|user|author|url|notes?|comments?|remarks?|extra|range|std|stddev|min|max|error)$",
     re.I,
 )
 HIDDEN = "***"
@@ -40,6 +40,8 @@ def may_identify(key: str) -> bool:
 @functools.lru_cache(maxsize=10_000)
 def cleaned(text: str, limit: int = MAX_NAME) -> str:
     """A text that is too long ends in a hash of the whole, so that two of them never merge."""
+    if text.isalnum() and len(text) <= limit:
+        return text
     text = _UNPRINTABLE.sub(" ", _SECRET_VALUES.sub(lambda found: (found["lead"] or "") + HIDDEN, text))
     if len(text) <= limit:
         return text
@@ -54,7 +56,7 @@ def commit_or_none(value: Any) -> str | None:
 @functools.lru_cache(maxsize=100)
 def testbed_of(*hardware: str) -> str | None:
     """A name such as `nvidia-geforce-rtx-4080-cuda`; None if the first part is missing."""
-    words = re.findall(r"[a-z0-9.]+", re.sub(r"\((r|tm)\)", "", " ".join(hardware).lower()))
+    words = re.findall(r"(?:[^\W_]|\.)+", re.sub(r"\((r|tm)\)", "", " ".join(hardware).lower()))
     return cleaned("-".join(words)) if hardware[0] and words else None
 
 

@@ -1,24 +1,27 @@
 """Numbers as spreadsheets write them: with a decimal comma, or with their digits grouped."""
 
+import functools
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property
 
 from tracker.errors import InputError
 
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
+_MINUS = "\u2212"
 _SPACES = " \u00a0\u202f'\u2019"
 _WITH_MARK = {
-    mark: re.compile(rf"[-+]?(?:[1-9]\d{{0,2}}(?:[{group}{_SPACES}]\d{{2,3}})*[{group}{_SPACES}]\d{{3}}|\d*)"
-                     rf"(?:[{mark}]\d+)?{_EXPONENT}")
-    for mark, group in (".,", ",.")
-}  # fmt: skip
+    mark: re.compile(
+        rf"[-+{_MINUS}]?(?:[1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}}|\d*)(?:[{mark}]\d+)?{_EXPONENT}"
+    )
+    for mark, group in ((".", f"[,{_SPACES}]"), (",", f"[.{_SPACES}]"))
+}
 
 
 class Ambiguous(InputError):
     """A number can be read in two ways."""
 
 
+@functools.lru_cache(maxsize=1000)
 def _marks(cell: str) -> str:
     """The decimal marks with which a cell is a number."""
     return "".join(mark for mark, form in _WITH_MARK.items() if len(cell) < 60 and form.fullmatch(cell))
@@ -33,8 +36,9 @@ class Notation:
 
     def plain(self, cell: str) -> str:
         """A number as Python writes it. Other text is returned as it is."""
-        if not (marks := cell[-1:].isdigit() and _marks(cell)):
+        if cell.isdigit() or not (marks := cell[-1:].isdigit() and _marks(cell)):
             return cell
+        cell = cell.replace(_MINUS, "-")
         if len(marks) == 1:
             mark = marks
         elif "," not in cell and "." not in cell:
@@ -57,7 +61,7 @@ class Notation:
             raise Ambiguous(f"{cell} can mean {fraction} or {whole}; give --decimal point or --decimal comma")
         return next(iter(self._evidence))
 
-    @cached_property
+    @functools.cached_property
     def _evidence(self) -> set[str]:
         found = (_marks(cell) for cell in self._cells() if "," in cell or "." in cell)
         return {marks for marks in found if len(marks) == 1}

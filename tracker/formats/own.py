@@ -43,19 +43,23 @@ def _parsed(model: type[Parsed], fields: Fields, line: int) -> Parsed:
 def _record(record: Record, into: Collector) -> None:
     if "results" not in record.fields:
         return into.reading.aliases.append(_parsed(Alias, record.fields, record.line))
-    run = _parsed(NamedRun, _STAND_INS | record.fields, record.line)
+    fields = record.fields
+    run = _parsed(NamedRun, _STAND_INS | fields, record.line)
     if run.date and not 1 < run.date.year < 9999:
         raise InputError(f"line {record.line}: date: the year {run.date.year} is out of range")
     stamp = Stamp(
-        **{key: getattr(run, key) for key in _STAND_INS if key in record.fields},
+        commit=run.commit if "commit" in fields else None,
+        branch=run.branch if "branch" in fields else None,
+        testbed=run.testbed if "testbed" in fields else None,
         parents=run.parents,
         title=run.title,
         date=run.date,
         environment={key: cleaned(at, 1000) for key, at in run.environment.items() if not is_secret(key)},
         version=run.version,
-        claims=run.claims,
+        claims=run.claims if "claims" in fields else None,
         id=run.id,
     )
+    row, given = None, ""
     for result in run.results:
         metric = Metric(result.metric, result.unit, result.lower_is_better, result.gates)
         # What was exported comes back as it was stored.
@@ -64,9 +68,12 @@ def _record(record: Record, into: Collector) -> None:
                 result.benchmark, result.params, result.case, *metric, result.samples, True, stamp
             )
             into.reading.results.append(figure)
-        elif not (
-            figure := into.row(result.benchmark, result.params, stamp).add(metric, samples=result.samples)
-        ):
-            continue
+        else:
+            # A case's metrics usually follow one another.
+            if (case := f"{result.benchmark}{result.params}") != given or row is None:
+                row, given = into.row(result.benchmark, result.params, stamp), case
+            if (added := row.add(metric, samples=result.samples)) is None:
+                continue
+            figure = added
         figure.independent, figure.version, figure.work = result.independent, result.version, result.work
     return None

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from tracker.errors import InputError
 from tracker.formats import directions
@@ -26,24 +27,32 @@ def fits(fields: Fields) -> bool:
 
 
 def read(records: Iterable[Record], into: Collector) -> None:
-    @functools.cache
-    def stamp(commit: str, branch: str, testbed: str, date: str, title: str) -> Stamp:
-        if re.fullmatch(r"\d[.,]\d+E\+\d+", commit):
-            raise InputError(f"line {into.record.line}: a spreadsheet made the number {commit} of a commit")
-        try:
-            when = moment(date)
-        except Unreadable as error:
-            raise InputError(f"line {into.record.line}: {error}") from None
-        return into.stamp(commit=commit, branch=branch, testbed=testbed, date=when, title=title)
+    stamps: dict[tuple[Any, ...], Stamp] = {}
 
     def row(record: Record, _: Collector) -> None:
-        _row(record, stamp(*[text(record.fields.get(key)) for key in _STAMPED]), into)
+        key = tuple(map(record.fields.get, _STAMPED))
+        try:
+            stamp = stamps.get(key) or stamps.setdefault(key, _stamp(*map(text, key), line=record.line))
+        except TypeError:
+            raise Unreadable("a commit, branch, testbed, date or title is not text") from None
+        _row(record, stamp, into)
 
     into.each(records, row)
     # Among rows that name their commits, one that doesn't must not take the checkout's.
     if len({bool(figure.stamp.commit) for figure in into.reading.results}) > 1 and not into.options.commit:
         bare = next(figure for figure in into.reading.results if not figure.stamp.commit)
         raise InputError(f"a row of {bare.case} has no commit, though other rows have one")
+
+
+def _stamp(commit: str, branch: str, testbed: str, date: str, title: str, line: int) -> Stamp:
+    if "E+" in commit and re.fullmatch(r"\d[.,]\d+E\+\d+", commit):
+        raise InputError(f"line {line}: a spreadsheet made the number {commit} of a commit")
+    try:
+        when = moment(date) if date else None
+    except Unreadable as error:
+        raise InputError(f"line {line}: {error}") from None
+    names = [cleaned(name) if name else None for name in (commit, branch, testbed, title)]
+    return Stamp(names[0], names[1], names[2], title=names[3], date=when)
 
 
 _parts = functools.lru_cache(maxsize=10_000)(case_parts)
@@ -54,14 +63,18 @@ def _row(record: Record, stamp: Stamp, into: Collector) -> None:
     fields = record.fields
     if "" in fields:
         raise Unreadable("the row has more cells than the header; put a case that holds commas in quotes")
-    others = [key for key in fields if key not in COLUMNS and (may_identify(key) or key in into.promoted)]
-    row = into.row(*_parts(text(fields["case"])), stamp, {key: record.setting(fields[key]) for key in others})
+    hints = None
+    if not fields.keys() <= COLUMNS:
+        others = (key for key in fields if key not in COLUMNS and (may_identify(key) or key in into.promoted))
+        hints = {key: record.setting(fields[key]) for key in others if fields[key] != ""}
+    row = into.row(*_parts(text(fields["case"])), stamp, hints)
     metric, unit = _metric_and_unit(text(fields["unit"]))
-    metric = cleaned(text(fields.get("metric"))) or metric
-    if stated := text(fields.get("lower_is_better")).lower():
+    if fields.get("metric"):
+        metric = cleaned(text(fields["metric"])) or metric
+    if "lower_is_better" in fields and (stated := text(fields["lower_is_better"]).lower()):
         if (lower := ANSWERS.get(stated)) is None:
             raise Unreadable(f"lower_is_better must be true or false, not {shown(stated)}")
     else:
         lower = directions.lower_is_better(into, row.case, metric, unit)
-    if figure := row.add(Metric(metric, unit, lower, gates=True), fields["value"]):
-        figure.version = cleaned(text(fields.get("version")))
+    if (figure := row.add(Metric(metric, unit, lower, True), fields["value"])) and fields.get("version"):
+        figure.version = cleaned(text(fields["version"]))

@@ -1,8 +1,10 @@
 """A record is a table's row or a JSON object. These functions take its fields, or say what is wrong."""
 
+import functools
 import json
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -12,6 +14,8 @@ from tracker.schema.basics import Value
 from tracker.schema.results import typed
 
 Fields = dict[str, Any]
+COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+_DECIMAL = re.compile(r"-?\d+(\.\d+)?([eE][-+]\d+)?")
 
 
 class Unreadable(Exception):
@@ -32,8 +36,6 @@ class Record:
     cut: bool = False
 
     def number(self, value: Any) -> float:
-        if type(value) is float:
-            return value
         try:
             if isinstance(value, str):
                 return self.notation.number(value.strip())
@@ -43,20 +45,34 @@ class Record:
             pass
         raise Unreadable(f"{shown(value)} is not a number")
 
+    def numbers(self, values: Any) -> list[float]:
+        if type(values) is list and {*map(type, values)} == {float}:
+            return values
+        return list(map(self.number, listed(values)))
+
     def setting(self, value: Any) -> Value:
         """A param's value, the same from a JSON file as from a table."""
+        if type(value) is int:
+            return value
         if isinstance(value, str):
-            if value.isascii() and value.isdigit():
-                return typed(value)
-            if value.lower() in ("true", "false"):
-                return value.lower() == "true"
-            plain = self.notation.plain(value)
-            if not re.fullmatch(r"-?\d+(\.\d+)?([eE][-+]\d+)?", plain):
-                return value
-            value = float(plain)
+            return _cell_setting(self.notation.plain(value))
         if isinstance(value, float):
-            return int(value) if value.is_integer() else value if math.isfinite(value) else str(value)
+            return _plainest(value)
         return value if isinstance(value, int) else json.dumps(value, sort_keys=True)
+
+
+def _plainest(value: float) -> Value:
+    return int(value) if value.is_integer() else value if math.isfinite(value) else str(value)
+
+
+@functools.lru_cache(maxsize=10_000)
+def _cell_setting(cell: str) -> Value:
+    cell = text(cell)
+    if cell.isascii() and cell.isdigit():
+        return typed(cell)
+    if cell.lower() in ("true", "false"):
+        return cell.lower() == "true"
+    return _plainest(float(cell)) if _DECIMAL.fullmatch(cell) else cell
 
 
 def shown(value: Any) -> str:
@@ -81,9 +97,14 @@ def listed(value: Any) -> list[Any]:
 
 
 def text(value: Any) -> str:
+    if type(value) is str and value.isprintable() and value.isascii():
+        return value.strip()
     if isinstance(value, list | dict):
         raise Unreadable(f"expected text, not {shown(value)}")
-    return "" if value is None else str(value).strip()
+    if value is None:
+        return ""
+    # It may have been copied from a page or a terminal.
+    return unicodedata.normalize("NFC", COLOURS.sub("", str(value))).replace("\xa0", " ").strip("\0").strip()
 
 
 def moment(value: Any) -> datetime | None:

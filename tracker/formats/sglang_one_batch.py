@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tracker.formats.collecting import Collector, Metric
 from tracker.formats.naming import cleaned
-from tracker.formats.records import Fields, Record
+from tracker.formats.records import Fields, Record, text
 
 IDENTITY = ("run_name", "batch_size", "input_len", "output_len")
 GATING = ("prefill_latency", "median_decode_latency", "last_ttft", "output_throughput")
@@ -32,7 +32,7 @@ def _metric(key: str) -> Metric | None:
 
 def _batch(record: Record, into: Collector) -> None:
     fields = record.fields
-    params = {key: record.setting(fields[key]) for key in IDENTITY if fields[key] != "default"}
+    params = {key: record.setting(fields[key]) for key in IDENTITY if text(fields[key]) != "default"}
     # The server's figures include HTTP and the scheduler, so it is another benchmark.
     row = into.row(
         "sglang-one-batch-server" if "latency" in fields else "sglang-one-batch", params, into.stamp()

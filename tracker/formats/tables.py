@@ -98,7 +98,7 @@ class Table:
         for number, cells in rows():
             if strip:
                 cells = [cell.strip() for cell in cells]
-            if not any(cells):
+            if not any(cells) or (len(cells) == 1 and cells[0].startswith("```")):
                 continue
             if not names or (marker in "".join(cells).lower() and self._heads(cells)):
                 names = _names(cells)

@@ -32,8 +32,8 @@ class Ceiling(Model):
 
 
 class Claims(Model):
-    growth: Annotated[list[Growth], Field(max_length=100)] = []
-    expectations: Annotated[list[Expectation], Field(max_length=100)] = []
+    growth: Annotated[list[Growth], Field(max_length=100)] = Field(default_factory=list)
+    expectations: Annotated[list[Expectation], Field(max_length=100)] = Field(default_factory=list)
     ceiling: Ceiling | None = None
 
 

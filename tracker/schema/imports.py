@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, model_validator
 
 from tracker.schema.basics import Line, Model, Name, Sha
 from tracker.schema.results import Run
@@ -51,6 +51,11 @@ class NamedRun(Run):
     """A run in a file."""
 
     id: Name | None = None
+
+    @model_validator(mode="after")
+    def _each_series_once(self) -> Self:
+        """As in every file, a series that is there again starts another run."""
+        return self
 
 
 class Page(Model):

@@ -28,7 +28,9 @@ def case_name(benchmark: str, params: Mapping[str, Value]) -> str:
     """Return a case's written form, such as `moe/decode/shards=2,weights=int8`."""
     if not params:
         return benchmark
-    return f"{benchmark}/{','.join([f'{key}={written(params[key])}' for key in sorted(params)])}"
+    # Imports call this for each row, so it spares most values the call.
+    settings = [f"{key}={written(at) if type(at) is bool else at}" for key, at in sorted(params.items())]
+    return f"{benchmark}/{','.join(settings)}"
 
 
 def typed(text: str) -> Value:
@@ -54,7 +56,7 @@ class Case(Model):
     """A benchmark with its parameters."""
 
     benchmark: Name
-    params: Params = {}
+    params: Params = Field(default_factory=dict)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -103,7 +105,7 @@ class Run(Model):
     parents: Annotated[list[Sha], Field(max_length=64)] | None = None
     title: Line | None = None
     date: AwareDatetime | None = None
-    environment: Environment = {}
+    environment: Environment = Field(default_factory=dict)
     version: Line = Field("", description="The workload version of results that give none.")
     claims: Claims = Field(default_factory=Claims, description="What findings hold the results to.")
 

@@ -21,8 +21,10 @@ def findings(results: Sequence[Measured], claims: Claims, before: Sequence[Measu
     A finding is old if the earlier run's medians show it at all, so noise can't make an old one new.
     """
     if not (claims.growth or claims.expectations or claims.ceiling):
-        results = [each for each in results if not each.params.keys().isdisjoint(curves.BATCHES)]
-    if not results:
+        results = [
+            each for each in results if each.gates and not each.params.keys().isdisjoint(curves.BATCHES)
+        ]
+    if len(results) < (1 if claims.ceiling else 2):
         return []
     earlier = {finding.key for finding in _search(before, claims, exact=True)}
     known = {result.case for result in before}

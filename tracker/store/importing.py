@@ -5,31 +5,35 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, insert, select, update
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import QueryableAttribute, Session
 
 from tracker.schema.readings import Stamp
+from tracker.store import bulk
 from tracker.store.columns import now
 from tracker.store.commits import SHORTEST_SHA
-from tracker.store.models import CommitRow, ResultRow, RunRow
+from tracker.store.models import CommitRow, Plan, ResultRow, RunRow
 from tracker.store.runs import environment_sum
 
 
-def _starts_like(column: QueryableAttribute[Any], shas: Sequence[str]) -> ColumnElement[bool]:
-    return func.substr(column, 1, SHORTEST_SHA).in_({sha[:SHORTEST_SHA] for sha in shas})
+def _near(
+    session: Session, project_id: int, column: QueryableAttribute[Any], shas: Sequence[str]
+) -> Sequence[Any]:
+    """Commits whose name or parent starts like one of these. Only the index is scanned for them."""
+    starts = func.substr(column, 1, SHORTEST_SHA).in_({sha[:SHORTEST_SHA] for sha in shas})
+    query = select(column, CommitRow.id, CommitRow.position).filter_by(project_id=project_id)
+    return session.connection().execute(query.where(column >= "0", starts)).all()
 
 
 def commits_near(session: Session, project_id: int, shas: Sequence[str]) -> dict[str, tuple[int, bool]]:
     """The id of each commit that one of these names could mean, and whether it is on the branch."""
-    query = select(CommitRow.sha, CommitRow.id, CommitRow.position).filter_by(project_id=project_id)
-    rows = session.execute(query.where(_starts_like(CommitRow.sha, shas)))
+    rows = _near(session, project_id, CommitRow.sha, shas)
     return {sha: (commit_id, position is not None) for sha, commit_id, position in rows}
 
 
 def parents_near(session: Session, project_id: int, shas: Sequence[str]) -> list[str]:
     """Stored commits' first parents that could be among these."""
-    query = select(CommitRow.parent).filter_by(project_id=project_id)
-    return list(filter(None, session.scalars(query.where(_starts_like(CommitRow.parent, shas)))))
+    return [parent for parent, _, _ in _near(session, project_id, CommitRow.parent, shas)]
 
 
 def next_date(session: Session, commit: CommitRow) -> datetime | None:
@@ -49,19 +53,29 @@ def add_commits(
     if position is not None:
         later = update(CommitRow).filter_by(project_id=project_id).where(CommitRow.position >= position)
         session.execute(later.values(position=CommitRow.position + len(stamps)))
-    rows = [
-        {
-            "project_id": project_id,
-            "sha": sha,
-            "parent": stamp.parents[0] if stamp.parents else None,
-            "position": None if position is None else position + index,
-            "title": stamp.title or "",
-            "date": stamp.date,
-        }
-        for index, (sha, stamp) in enumerate(stamps)
-    ]
-    added = session.connection().execute(insert(CommitRow).returning(CommitRow.sha, CommitRow.id), rows)
-    return {sha: (commit_id, position is not None) for sha, commit_id in added}
+    shas, last = [sha for sha, _ in stamps], _last_id(session, CommitRow.id)
+    columns: dict[str, Sequence[Any]] = {
+        "sha": shas,
+        "parent": [stamp.parents[0] if stamp.parents else None for _, stamp in stamps],
+        "position": [None] * len(shas) if position is None else range(position, position + len(shas)),
+        "title": [stamp.title or "" for _, stamp in stamps],
+        "date": [stamp.date for _, stamp in stamps],
+    }
+    bulk.insert_all(session, CommitRow, columns, project_id=project_id, plan=Plan.HISTORY, author="")
+    added = select(CommitRow.sha, CommitRow.id).where(
+        CommitRow.id > last, CommitRow.project_id + 0 == project_id
+    )
+    return {
+        sha: (commit_id, position is not None) for sha, commit_id in session.connection().execute(added).all()
+    }
+
+
+def _last_id(session: Session, column: QueryableAttribute[int]) -> int:
+    """While a project is locked, its rows above this id are the ones just added.
+
+    Queries for them add 0 to the project's id, so that the planner goes by the row's id.
+    """
+    return session.scalar(select(func.max(column))) or 0
 
 
 def stored_samples(
@@ -85,20 +99,16 @@ def taken_names(session: Session, project_id: int, names: Collection[str]) -> se
 
 def add_runs(session: Session, project_id: int, runs: Sequence[tuple[str, int, int, Stamp]]) -> list[int]:
     """Each has a name and the ids of its commit and its testbed. Return their ids, in order."""
-    shared = {"project_id": project_id, "digest": "", "uploaded": True, "unread": True, "created_at": now()}
-    rows = [
-        {
-            **shared,
-            "name": name,
-            "commit_id": commit_id,
-            "testbed_id": testbed_id,
-            "environment_sum": environment_sum(stamp.environment),
-            "header": stamp.header(),
-            "findings": [],
-        }
-        for name, commit_id, testbed_id, stamp in runs
-    ]
-    if not rows:
-        return []
-    ids = dict(session.connection().execute(insert(RunRow).returning(RunRow.name, RunRow.id), rows).all())
-    return [ids[name] for name, *_ in runs]
+    last = _last_id(session, RunRow.id)
+    columns: dict[str, Sequence[Any]] = {
+        "name": [run[0] for run in runs],
+        "commit_id": [run[1] for run in runs],
+        "testbed_id": [run[2] for run in runs],
+        "environment_sum": [environment_sum(run[3].environment) for run in runs],
+        "header": [run[3].header() for run in runs],
+    }
+    same = {"digest": "", "uploaded": True, "unread": True, "findings": [], "created_at": now()}
+    bulk.insert_all(session, RunRow, columns, project_id=project_id, **same)
+    added = select(RunRow.name, RunRow.id).where(RunRow.id > last, RunRow.project_id + 0 == project_id)
+    ids = dict(session.connection().execute(added).all())
+    return [ids[name] for name in columns["name"]]

@@ -4,13 +4,14 @@ import json
 import statistics
 import zlib
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from sqlalchemy import insert, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from tracker.schema.readings import Measured
 from tracker.schema.results import Result, Run, Work
-from tracker.store import series
+from tracker.store import bulk, series
 from tracker.store.models import CommitRow, ResultRow, RunRow
 from tracker.store.projects import digest
 
@@ -49,23 +50,19 @@ def environment_sum(environment: dict[str, str]) -> int:
 
 def add_results(session: Session, by_run: Mapping[int, Sequence[tuple[int, Measured]]]) -> None:
     """Each run's results, with the ids of their series."""
-    rows = [
-        {
-            "series_id": series_id,
-            "run_id": run_id,
-            "ordinal": ordinal,
-            "value": statistics.median(result.samples),
-            "samples": result.samples,
-            "gates": result.gates,
-            "independent": result.independent,
-            "work_bytes": result.work and result.work.bytes,
-            "work_flops": result.work and result.work.flops,
-        }
-        for run_id, own in by_run.items()
-        for ordinal, (series_id, result) in enumerate(own)
-    ]
-    if rows:
-        session.connection().execute(insert(ResultRow), rows)
+    found = [result for own in by_run.values() for _, result in own]
+    columns: dict[str, list[Any]] = {
+        "series_id": [series_id for own in by_run.values() for series_id, _ in own],
+        "run_id": [run_id for run_id, own in by_run.items() for _ in own],
+        "ordinal": [ordinal for own in by_run.values() for ordinal in range(len(own))],
+        "value": [statistics.median(each.samples) for each in found],
+        "samples": [each.samples for each in found],
+        "gates": [each.gates for each in found],
+        "independent": [each.independent for each in found],
+        "work_bytes": [each.work and each.work.bytes for each in found],
+        "work_flops": [each.work and each.work.flops for each in found],
+    }
+    bulk.insert_all(session, ResultRow, columns)
 
 
 def results(session: Session, run: RunRow, limit: int | None = None) -> Sequence[ResultRow]:

@@ -4,13 +4,13 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from tracker.errors import InputError
 from tracker.schema.readings import Figure
 from tracker.schema.results import Series, case_parts
-from tracker.store import aliases
+from tracker.store import aliases, bulk
 from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow, TestbedRow
 from tracker.store.projects import digest
 
@@ -52,34 +52,41 @@ def locate(session: Session, testbed_id: int, wanted: Sequence[tuple[Series | Fi
     known, regated = {}, []
     for batch in batches(list(digests)):
         found = select(*columns).filter_by(testbed_id=testbed_id).where(SeriesRow.digest.in_(batch))
-        for stored, series_id, unit, lower, gates in session.execute(found):
+        for stored, series_id, unit, lower, gates in session.connection().execute(found).all():
             key = digests.pop(stored)
             known[key] = Known(series_id, unit, lower, fresh=False)
             if gates != latest[key].gates:
                 regated.append({"id": series_id, "gates": not gates})
     if regated:
         session.execute(update(SeriesRow), regated)
-    if rows := [_new(testbed_id, stored, key, latest[key]) for stored, key in digests.items()]:
-        added = session.connection().execute(insert(SeriesRow).returning(*columns[:4]), rows)
-        known |= {digests[stored]: Known(id_, unit, lower, fresh=True) for stored, id_, unit, lower in added}
+    _add(session, testbed_id, digests, [latest[key] for key in digests.values()])
+    for batch in batches(list(digests)):
+        added = select(*columns[:4]).filter_by(testbed_id=testbed_id).where(SeriesRow.digest.in_(batch))
+        for stored, series_id, unit, lower in session.connection().execute(added).all():
+            known[digests[stored]] = Known(series_id, unit, lower, fresh=True)
     return [known[key] for key in keys]
 
 
-def _new(testbed_id: int, stored: str, key: tuple[str, str, str], like: Series | Figure) -> dict[str, Any]:
-    case, metric, version = key
-    benchmark, params = (like.benchmark, like.params) if case == like.case else case_parts(case)
-    return {
-        "testbed_id": testbed_id,
-        "digest": stored,
-        "case_name": case,
-        "benchmark": benchmark,
-        "params": params,
-        "metric": metric,
-        "version": version,
-        "unit": like.unit,
-        "lower_is_better": like.lower_is_better,
-        "gates": like.gates,
+def _add(
+    session: Session, testbed_id: int, keys: dict[str, tuple[str, str, str]], likes: list[Series | Figure]
+) -> None:
+    cases = [case for case, _, _ in keys.values()]
+    parts = [
+        (like.benchmark, like.params) if case == like.case else case_parts(case)
+        for case, like in zip(cases, likes, strict=True)
+    ]
+    columns: dict[str, list[Any]] = {
+        "digest": list(keys),
+        "case_name": cases,
+        "benchmark": [benchmark for benchmark, _ in parts],
+        "params": [params for _, params in parts],
+        "version": [version for _, _, version in keys.values()],
+        **{
+            name: [getattr(like, name) for like in likes]
+            for name in ("metric", "unit", "lower_is_better", "gates")
+        },
     }
+    bulk.insert_all(session, SeriesRow, columns, testbed_id=testbed_id)
 
 
 def batches(items: Sequence[Item]) -> list[Sequence[Item]]:

@@ -1,5 +1,6 @@
 """Passes uploaded histories through the detector, and keeps what it finds on the record."""
 
+import time
 from collections.abc import Sequence
 
 from sqlalchemy.orm import Session
@@ -24,6 +25,14 @@ FEWEST = 3
 """The detector finds nothing in a history of fewer points."""
 MAX_VERSIONS = 10
 _SERIES_PER_TRANSACTION = 50
+_PAUSE = 3.0
+_resumes = 0.0
+
+
+def give_way() -> None:
+    """Let a large import go first. Its next batch would only make the detector do its work again."""
+    global _resumes
+    _resumes = time.monotonic() + _PAUSE
 
 
 def catch_up(database: Database) -> None:
@@ -34,6 +43,8 @@ def catch_up(database: Database) -> None:
         if unread is None:
             return
         for start in range(0, len(unread.series_ids), _SERIES_PER_TRANSACTION):
+            while (pause := _resumes - time.monotonic()) > 0:
+                time.sleep(pause)
             with database.read() as session:
                 batch = backlog.series(session, unread.series_ids[start : start + _SERIES_PER_TRANSACTION])
                 found = [(series.id, _examine(session, series, unread.position)) for series in batch]

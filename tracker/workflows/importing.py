@@ -17,10 +17,11 @@ from tracker.schema.readings import Figure, Reading, Stamp
 from tracker.store import importing, projects, runs, series
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, ProjectRow, RunRow
-from tracker.workflows import findings, placing, renaming
+from tracker.workflows import findings, histories, placing, renaming
 
 MAX_LISTED = 1000
 """Rows that a receipt lists as left out."""
+_LARGE = 2000
 Owned = list[tuple[int, Figure]]
 
 
@@ -33,6 +34,8 @@ def receive(database: Database, project_id: int, reading: Reading) -> Receipt:
             for alias in reading.aliases:
                 renaming.rename(session, project_id, alias, must_exist=False)
     for batch in grouping.batches(grouping.lots(reading)):
+        if len(reading.results) >= _LARGE:
+            histories.give_way()
         with database.write() as session:
             receipt += _store(session, projects.locked(session, project_id), batch)
     return receipt
@@ -47,7 +50,7 @@ def _store(session: Session, project: ProjectRow, batch: list[Lot]) -> Receipt:
     testbeds, located, old = _series(session, project.id, batch)
     stored = importing.stored_samples(session, {commit_id for commit_id, _ in commits.values()}, old)
     taken = importing.taken_names(session, project.id, [stamp.id for stamp, _ in batch if stamp.id])
-    headers, contents, known = [], [], 0
+    headers, contents, known, label = [], [], 0, f"import-{secrets.token_hex(6)}"
     for (stamp, _), owned in zip(batch, located, strict=True):
         commit_id, new = commits[str(stamp.commit)][0], {}
         for series_id, figure in owned:
@@ -57,7 +60,7 @@ def _store(session: Session, project: ProjectRow, batch: list[Lot]) -> Receipt:
             elif new.setdefault(series_id, figure) is not figure:
                 raise InputError(f"a run has {figure.metric} of {figure.case} under that name and a former")
         if new:
-            name = stamp.id if stamp.id and stamp.id not in taken else f"import-{secrets.token_hex(8)}"
+            name = stamp.id if stamp.id and stamp.id not in taken else f"{label}-{len(headers)}"
             taken.add(name)
             headers.append((name, commit_id, testbeds[str(stamp.testbed)], stamp))
             contents.append(list(new.items()))

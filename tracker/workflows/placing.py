@@ -63,6 +63,10 @@ class _Hashes:
 
     def like(self, sha: str) -> list[str]:
         """The name itself, its abbreviations, and up to two that it abbreviates."""
+        if not (sha and self._set):
+            return []
+        if len(self._lengths) == 1 and len(sha) in self._lengths:
+            return [sha] if sha in self._set else []
         start = bisect.bisect_right(self._sorted, sha)
         longer = [each for each in self._sorted[start : start + 2] if each.startswith(sha)]
         return [sha[:size] for size in self._lengths if size <= len(sha) and sha[:size] in self._set] + longer

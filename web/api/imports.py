@@ -40,7 +40,7 @@ def import_file(
     database: Db,
 ) -> Receipt:
     """The body is a result file, as its tool wrote it."""
-    with _one_at_a_time:
+    with _one_at_a_time, formats.bulk():
         reading = formats.read(content, "the file", options=options)
         if reading.results or reading.aliases:
             return importing.receive(database, owner.id, reading)

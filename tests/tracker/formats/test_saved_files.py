@@ -101,6 +101,13 @@ def test_a_run_appended_to_an_aborted_one_is_read(name):
     assert [each.kind for each in reading.skipped] == ["incomplete"]
 
 
+def test_text_copied_from_a_page_or_a_terminal_gives_the_same_cases():
+    pasted = SAMPLES["llama-bench.csv"].replace("-1.0", "\u22121.0").replace("llama ?B", "llama\xa0?B")
+    assert results(f"```csv\n{pasted}```\n") == results(SAMPLES["llama-bench.csv"])
+    coloured = SAMPLES["action-benchmark.json"].replace("decode", "\\u001b[32mdecode\\u001b[0m")
+    assert results(coloured) == results(SAMPLES["action-benchmark.json"])
+
+
 def test_appended_tables_may_have_different_headers():
     text = f"{HEADER}aaaaaaa,a,1,ms\nUnit,Value,Case,Commit\nms,2,b,aaaaaaa\n"
     assert results(text) == [("a", "latency", "ms", [1]), ("b", "latency", "ms", [2])]
