@@ -22,10 +22,10 @@ Line = tuple[Part, Outcome]
 
 def new_findings(review: Review) -> Iterator[str]:
     for part in review.parts:
-        where = f"On {code(part.testbed)}: " if len(review.parts) > 1 else "New finding: "
+        where = f" on {code(part.testbed)}" if len(review.parts) > 1 else ""
         for finding in part.comparison.findings if part.comparison else ():
             if finding.new:
-                yield f"- {where}{prose(finding.sentence)}"
+                yield f"**New finding{where}:** {prose(finding.sentence)}"
 
 
 def _ordered(review: Review) -> list[Line]:
@@ -56,14 +56,16 @@ def shown(review: Review) -> list[str]:
     findings = list(new_findings(review))
     sections = [_table(review, [_row(review, *pair) for pair in _split(review)[0]])] if remarkable else []
     if findings:
-        more = [f"- {len(findings) - MAX_FINDINGS:,} more are new."] if len(findings) > MAX_FINDINGS else []
-        sections.append("\n".join(findings[:MAX_FINDINGS] + more))
+        more = [f"{len(findings) - MAX_FINDINGS:,} more are new."] if len(findings) > MAX_FINDINGS else []
+        sections.append("\n\n".join(findings[:MAX_FINDINGS] + more))
     if remarkable and (comparison := remarkable[0][0].comparison):
         alike = [each for each in comparison.results if each.verdict is remarkable[0][1].verdict]
         sections += _explanation(comparison)
         if len(command := wording.reproduce(comparison, alike)) > MAX_COMMAND:
             command = wording.reproduce(comparison)
-        sections.append(f"To reproduce it:\n\n{markdown.block(command, 'sh', MAX_COMMAND)}")
+        # No clone has a fork's commit until it is asked for.
+        command = f"git fetch origin {review.head}\n{command}" if review.pull else command
+        sections.append(f"To reproduce it:\n\n{markdown.block(command, 'sh', len(command))}")
         sections += _logs([each for _, each in remarkable])
     return sections
 
@@ -77,9 +79,15 @@ def _explanation(comparison: Comparison) -> Iterator[str]:
     if any(said):
         yield " ".join(prose(each) for each in said if each)
     if profile and profile.costs:
-        cells = (causes.cells(cost) for cost in profile.costs[:MAX_COSTS])
-        rows = (markdown.row([code(name, MAX_CASE), *map(prose, others)]) for name, *others in cells)
+        rows = (
+            markdown.row(map(_cost_cell, causes.HEADINGS, causes.cells(each)))
+            for each in profile.costs[:MAX_COSTS]
+        )
         yield markdown.table(causes.HEADINGS, rows)
+
+
+def _cost_cell(heading: str, text: str) -> str:
+    return code(text, MAX_CASE) if heading == "Name" else prose(text, MAX_CASE)
 
 
 def _logs(remarkable: list[Outcome]) -> list[str]:

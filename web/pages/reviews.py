@@ -61,7 +61,8 @@ def show_review(frame: Framed, row: Found, session: Reading) -> Response:
     return frame.render(
         "review.html",
         review=row,
-        comment=Markup(_markdown.render(row.comment)),
+        # The page's badge stands for the leading emoji, which not every system has a font for.
+        comment=Markup(_markdown.render(re.sub(r"^[^*]+", "", row.comment))),
         jobs=[part.job for parts in standing.in_effect(row).values() for part in parts],
         others=[each for each in others if each is not row],
     )
