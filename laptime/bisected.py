@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rich.console import Console
+from rich.text import Text
 
 from laptime import explained, terminal
 from tracker import affected, wording
@@ -59,7 +60,7 @@ def show(result: Bisection, comparisons: Sequence[Comparison]) -> None:
 
 
 def _probes(result: Bisection) -> None:
-    rows = []
+    rows: list[list[str | Text]] = []
     for probe in result.probes:
         lead = probe.results[0]
         word = wording.verdict_word(lead)

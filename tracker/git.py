@@ -127,9 +127,14 @@ def changed_files(repo: Path, base: str, head: str) -> list[str]:
     return names(repo, "diff-tree", "-r", "-z", "--name-only", "--end-of-options", base, head, "--")
 
 
+def has(repo: Path, commit: str, path: str) -> bool:
+    """Whether a commit has this file or folder."""
+    return bool(names(repo, "--literal-pathspecs", "ls-tree", "-z", "--end-of-options", commit, path))
+
+
 def read_file(repo: Path, commit: str, path: str) -> bytes | None:
     """Return a file as a commit has it, or None if it has none."""
-    if not names(repo, "--literal-pathspecs", "ls-tree", "-z", "--end-of-options", commit, path):
+    if not has(repo, commit, path):
         return None
     return run(repo, "cat-file", "blob", "--end-of-options", f"{commit}:{path}")
 

@@ -22,7 +22,8 @@ class Repo:
         self.path = path
         path.mkdir()
         self.git("init", "-q", "-b", "main")
-        self.root = self.commit("Start", {"laptime.toml": 'paths = ["engine"]\n', "engine/a.py": ""})
+        files = dict.fromkeys(("engine/a.py", "bench.py", "b.py"), "")
+        self.root = self.commit("Start", {"laptime.toml": 'paths = ["engine"]\n'} | files)
 
     def git(self, *arguments):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]

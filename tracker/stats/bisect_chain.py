@@ -41,10 +41,10 @@ class Gap(NamedTuple):
 
 
 class Posterior(NamedTuple):
-    """`shortfalls` has, by commit, the chance that its level is well under the highest read for it."""
+    """`shortfalls` has, for each reading of a commit, the chance that the true level is well under it."""
 
     gaps: list[Gap]
-    shortfalls: dict[int, float]
+    shortfalls: dict[int, list[float]]
 
 
 def posterior(readings: Sequence[Reading], last: int, margin: float) -> Posterior:
@@ -64,10 +64,10 @@ def posterior(readings: Sequence[Reading], last: int, margin: float) -> Posterio
         elif (each.base, each.head) in across:
             across[each.base, each.head] *= _likelihood(each, jumps, spacing, highest - lowest)
     gaps, beliefs = _forward_backward(at, across, jumps > 0)
-    shortfalls: dict[int, float] = {}
+    shortfalls: dict[int, list[float]] = {}
     for each in (each for each in readings if each.base == 0):
         under = levels < each.level - max(2 * _error(each, spacing), margin / 2)
-        shortfalls[each.head] = max(shortfalls.get(each.head, 0), float(beliefs[each.head][under].sum()))
+        shortfalls.setdefault(each.head, []).append(float(beliefs[each.head][under].sum()))
     return Posterior(gaps, shortfalls)
 
 

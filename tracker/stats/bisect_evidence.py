@@ -81,7 +81,8 @@ def may_hide_a_step(ends: Outcome, steps: Sequence[Outcome]) -> bool:
         return False
     margin = math.log1p(ends.sensitivity / 100)
     levels, errors = zip(*(estimate(each, margin) for each in (ends, *steps)), strict=True)
-    return abs(levels[0]) - abs(sum(levels[1:])) + 2 * math.hypot(*errors) > margin
+    unexplained: float = abs(levels[0]) - abs(sum(levels[1:]))
+    return unexplained + 2 * math.hypot(*errors) > margin
 
 
 def estimate(outcome: Outcome, margin: float) -> tuple[float, float]:

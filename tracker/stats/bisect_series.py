@@ -18,8 +18,8 @@ MOST_CONFIRMATIONS = 6
 MOST_BROKEN = 12
 # The search goes on while this much of a step is unaccounted for: before the first is settled, and after.
 _FIRST_DOUBT, _FURTHER_DOUBT = 0.1, 0.3
-# A slow reading that is this likely to be false is taken again: so many times at the ends, and elsewhere.
-_DISBELIEF, _MOST_AT_ENDS, _MOST_ELSEWHERE = 0.5, 4, 2
+# A slow reading that is this likely to be false is taken again, up to so many times in all.
+_DISBELIEF, _MOST_READINGS = 0.5, 4
 
 
 class Wanted(NamedTuple):
@@ -56,9 +56,9 @@ def believe(evidence: Evidence, last: int) -> Belief:
     # In a long range, one reading is cheaper to disbelieve than to explain by a step. So it gets another say.
     disbelieved = [
         commit
-        for commit, chance in shortfalls.items()
-        if chance > _DISBELIEF
-        and evidence.tries[0, commit] < (_MOST_AT_ENDS if commit == last else _MOST_ELSEWHERE)
+        for commit, chances in shortfalls.items()
+        if (max if commit == last else min)(chances) > _DISBELIEF
+        and evidence.tries[0, commit] < _MOST_READINGS
     ]
     wanted = None
     if evidence.tries.total() - len(evidence.unusable) < most_probes(last):

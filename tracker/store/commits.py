@@ -125,3 +125,8 @@ def insert_at(session: Session, commit: CommitRow, position: int) -> None:
 def first_from(session: Session, project_id: int, position: int) -> CommitRow | None:
     query = _of(project_id).where(CommitRow.position >= position)
     return session.scalar(query.order_by(CommitRow.position).limit(1))
+
+
+def first_watched(session: Session, project_id: int, span: range) -> CommitRow | None:
+    query = _of(project_id).where(CommitRow.position.between(span.start, span.stop - 1))
+    return session.scalar(query.where(CommitRow.plan != Plan.UNWATCHED).order_by(CommitRow.position).limit(1))

@@ -14,10 +14,8 @@ from tracker.store.models import (
     CommitRow,
     ComparisonRow,
     JobRow,
-    JobState,
     MoveRow,
     OutcomeRow,
-    Plan,
     SeriesRow,
 )
 
@@ -101,22 +99,6 @@ def next_measured(session: Session, like: SeriesRow, position: int) -> CommitRow
     query = _of_case(like, OutcomeRow.measured.is_(True), CommitRow.position > position).with_only_columns(
         CommitRow
     )
-    return session.scalar(query.order_by(CommitRow.position).limit(1))
-
-
-def first_unmeasured(session: Session, like: SeriesRow, span: range, scheduled: bool) -> CommitRow | None:
-    """The oldest commit at these positions that could have moved the case, and never gets a verdict on it."""
-    judged = _of_case(like, OutcomeRow.measured | OutcomeRow.broken, CommitRow.position >= span.start)
-    pending = select(JobRow.head_id).filter_by(testbed_id=like.testbed_id, purpose=LANDED)
-    pending = pending.where(JobRow.state.in_([JobState.QUEUED, JobState.RUNNING]))
-    query = select(CommitRow).filter_by(project_id=like.testbed.project_id)
-    query = query.where(
-        CommitRow.position.between(span.start, span.stop - 1),
-        CommitRow.plan != Plan.UNWATCHED,
-        CommitRow.id.not_in(judged.with_only_columns(CommitRow.id).correlate(None)),
-    )
-    if not scheduled:
-        query = query.where(CommitRow.id.not_in(pending))
     return session.scalar(query.order_by(CommitRow.position).limit(1))
 
 

@@ -34,8 +34,8 @@ PROBE = "probe"
 
 # The jobs that speak for a commit of the branch, and have no use once it has left.
 MEASURES_BRANCH = (JobRow.purpose == LANDED) | JobRow.purpose.startswith(SCHEDULED)
-_FOLLOWS_BRANCH = MEASURES_BRANCH | (JobRow.purpose == DRIFT) | JobRow.purpose.startswith(SUSPECT)
-_ORDER = (JobRow.priority, case((_FOLLOWS_BRANCH, CommitRow.position), else_=0), JobRow.id)
+FOLLOWS_BRANCH = MEASURES_BRANCH | (JobRow.purpose == DRIFT) | JobRow.purpose.startswith(SUSPECT)
+_ORDER = (JobRow.priority, case((FOLLOWS_BRANCH, CommitRow.position), else_=0), JobRow.id)
 
 
 def _in_project(project_id: int) -> ColumnElement[bool]:
@@ -96,7 +96,7 @@ def withdraw_dropped(session: Session, project_id: int) -> None:
     """Forget the jobs that wait, or were set aside, for commits that have left the branch."""
     dropped = select(CommitRow.id).filter_by(project_id=project_id, position=None)
     idle = JobRow.state.in_([JobState.QUEUED, JobState.FAILED, JobState.CANCELLED])
-    session.execute(delete(JobRow).where(idle, _FOLLOWS_BRANCH, JobRow.head_id.in_(dropped)))
+    session.execute(delete(JobRow).where(idle, FOLLOWS_BRANCH, JobRow.head_id.in_(dropped)))
 
 
 def claim(session: Session, testbed_id: int, pull_requests: bool) -> JobRow | None:
@@ -114,7 +114,7 @@ def claim(session: Session, testbed_id: int, pull_requests: bool) -> JobRow | No
             head.position <= CommitRow.position,
         )
     )
-    query = query.where(CommitRow.position.is_not(None) | ~_FOLLOWS_BRANCH)
+    query = query.where(CommitRow.position.is_not(None) | ~FOLLOWS_BRANCH)
     query = query.where((JobRow.purpose != DRIFT) | ~earlier.exists())
     if not pull_requests:
         query = query.where(~JobRow.purpose.startswith(PULL))

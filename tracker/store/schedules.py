@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
-from tracker.store.jobs import DRIFT, LANDED
-from tracker.store.models import CommitRow, JobRow, JobState
+from tracker.store.jobs import DRIFT, FOLLOWS_BRANCH, LANDED
+from tracker.store.models import CommitRow, JobRow, JobState, LeaseRow
 
 
 def _on_branch(testbed_id: int) -> Select[JobRow]:
@@ -45,3 +45,11 @@ def passed_over(session: Session, testbed_id: int, commits: Sequence[CommitRow])
     """The ids of those whose own job was cancelled."""
     query = select(JobRow.head_id).filter_by(testbed_id=testbed_id, purpose=LANDED, state=JobState.CANCELLED)
     return set(session.scalars(query.where(JobRow.head_id.in_([commit.id for commit in commits]))))
+
+
+def set_aside(session: Session, project_id: int) -> list[tuple[JobRow, str]]:
+    """The branch's failed jobs, each with the commit that its last try's workload came from."""
+    last = select(LeaseRow.workload).where(LeaseRow.job_id == JobRow.id).order_by(LeaseRow.id.desc()).limit(1)
+    query = select(JobRow, last.scalar_subquery()).join(CommitRow).where(CommitRow.project_id == project_id)
+    query = query.where(JobRow.state == JobState.FAILED, FOLLOWS_BRANCH, CommitRow.position.is_not(None))
+    return [(job, workload) for job, workload in session.execute(query)]

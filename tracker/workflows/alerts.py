@@ -6,8 +6,8 @@ from sqlalchemy.orm import Session
 
 from tracker import wording
 from tracker.schema.comparisons import Verdict
-from tracker.store import alerts, commits, comparisons, jobs
-from tracker.store.models import AlertKind, AlertRow, CommitRow, JobRow, MoveRow, OutcomeRow, Standing
+from tracker.store import alerts, commits, comparisons
+from tracker.store.models import AlertKind, AlertRow, CommitRow, MoveRow, OutcomeRow, Standing
 from tracker.workflows import events
 
 
@@ -32,27 +32,26 @@ def _adopt(session: Session, commit: CommitRow, moved: Sequence[OutcomeRow]) -> 
     return None
 
 
-def raise_for(session: Session, job: JobRow, outcomes: Sequence[OutcomeRow]) -> None:
+def raise_for(session: Session, commit: CommitRow, outcomes: Sequence[OutcomeRow]) -> None:
     """Each base has its own range: a case that is broken at the job's base is compared with an older one."""
     by_base: dict[str, list[OutcomeRow]] = {}
     for outcome in filter(_moved, outcomes):
         by_base.setdefault(outcome.base, []).append(outcome)
     own = []
-    for moved in by_base.values():
-        if first := _first_unmeasured(session, job, moved[0]):
-            for_range(session, first, job.head, moved)
+    for base, moved in by_base.items():
+        if first := _first_suspect(session, commit, base):
+            for_range(session, first, commit, moved)
         else:
             own += moved
     if own:
-        for_commit(session, job.head, own)
+        for_commit(session, commit, own)
 
 
-def _first_unmeasured(session: Session, job: JobRow, outcome: OutcomeRow) -> CommitRow | None:
-    base = commits.placed(session, job.head.project_id, outcome.base)
-    between = range((base.position or 0) + 1, job.head.position or 0) if base else None
-    if not between:
-        return None
-    return comparisons.first_unmeasured(session, outcome.series, between, job.kind == jobs.SCHEDULED)
+def _first_suspect(session: Session, head: CommitRow, base: str) -> CommitRow | None:
+    """The oldest commit between the two that could have made the change. A broken one could, unseen."""
+    start = commits.placed(session, head.project_id, base)
+    between = range((start.position or 0) + 1, head.position or 0) if start else None
+    return commits.first_watched(session, head.project_id, between) if between else None
 
 
 def for_commit(session: Session, commit: CommitRow, moved: Sequence[OutcomeRow]) -> AlertRow:
@@ -66,7 +65,7 @@ def for_range(session: Session, first: CommitRow, last: CommitRow, moved: Sequen
     alert = AlertRow(project_id=last.project_id, kind=AlertKind.RANGE, verdict=moved[0].verdict)
     alert.first, alert.last, alert.commit = first, last, last
     alert.note = (
-        f"Found by comparing {last.sha[:7]} with {moved[0].base[:7]}; the commits between were not measured."
+        f"Found by comparing {last.sha[:7]} with {moved[0].base[:7]}; the commits between have no result."
     )
     attach(session, alert, moved)
     return alert

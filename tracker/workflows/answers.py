@@ -82,7 +82,7 @@ def _store(session: Session, project: ProjectRow, lease: LeaseRow, comparison: C
     elif job.kind == jobs.DRIFT:
         drift.judge(session, job, stored)
     elif job.kind in (jobs.LANDED, jobs.SCHEDULED):
-        alerts.raise_for(session, job, stored)
+        alerts.raise_for(session, job.head, stored)
         if job.head.position is not None:
             fixes.review(session, project.id, job.head.position, stored)
     return row

@@ -7,12 +7,12 @@ from sqlalchemy.orm import Session
 
 from tracker import git
 from tracker.errors import InputError
-from tracker.schema.config import CONFIG_FILE, Config, parse_config
+from tracker.schema.config import Config
 from tracker.store import commits, jobs, projects
 from tracker.store.columns import now
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, Plan, ProjectRow
-from tracker.workflows import anchors, fixes, queue, schedules, unattended
+from tracker.workflows import anchors, fixes, queue, schedules, unattended, workloads
 from tracker.workflows.revisions import mirror_of as mirror_of
 
 # A force push that reaches back past the project's start must not queue the whole history.
@@ -113,13 +113,6 @@ def extend(session: Session, project: ProjectRow, new: list[git.Commit], start: 
         fixes.review(session, project.id, start)
 
 
-def _config(mirror: Path, tip: str) -> Config:
-    content = git.read_file(mirror, tip, CONFIG_FILE)
-    if content is None:
-        raise InputError(f"the branch has no {CONFIG_FILE}")
-    return parse_config(content)
-
-
 def plan(database: Database, seen: ProjectRow, mirror: Path) -> None:
     """Queue the waiting commits that the tip's laptime.toml watches. With a bad one they keep waiting."""
     with database.read() as session:
@@ -127,12 +120,14 @@ def plan(database: Database, seen: ProjectRow, mirror: Path) -> None:
         waiting = commits.planned(session, seen.id, Plan.WAITING)
     plans, problem, config, pin = {}, None, None, None
     try:
-        config = _config(mirror, tip)
+        config = workloads.checked_config(mirror, tip)
     except InputError as error:
         problem = str(error)
     else:
         plans = {commit.id: _plan(mirror, config, commit) for commit in waiting}
         pin = anchors.pinned(mirror, config, tip)
+        if waiting:
+            workloads.retry_outdated(database, seen.id, mirror, config, tip)
     with database.write() as session:
         project = projects.locked(session, seen.id)
         project.config_problem, project.anchor_problem = problem, pin.problem if pin else None

@@ -116,3 +116,12 @@ def test_a_count_that_leaves_zero_and_returns(service, agent):
     assert fates(service)[0] == (grown, "slower", fix)
     assert "4.00 calls" in service.page("/alerts/1")
     assert "Improvements" in service.page()
+
+
+def test_a_repair_is_not_blamed_for_what_came_while_the_case_was_broken(service, agent):
+    good = agent.land()
+    broken = agent.land(outcome("failed"))
+    agent.land(outcome("failed", inherited=True))
+    repair = agent.land(outcome("slower", 3, base=good))
+    slow = service.alerts()[-1]
+    assert (slow["kind"], slow["verdict"], slow["first"], slow["last"]) == ("range", "slower", broken, repair)

@@ -35,7 +35,7 @@ def test_a_request_is_live_and_survives_a_restart(played, service, repo, tmp_pat
     restarted.database.engine.dispose()
     done = played.bisection()
     assert (done["state"], done["culprit"], len(done["probes"])) == ("found", played.line[5], 5)
-    assert f"{played.line[5]},Commit 5,Test,0.99" in service.api("GET", f"{BISECTIONS}/1?format=csv").text
+    assert '"Commit 5","Test",0.99' in service.api("GET", f"{BISECTIONS}/1?format=csv").text
     assert done["steps"][0]["reproduce"].startswith(f"laptime compare {played.line[4][:12]}")
     assert service.alerts() == []
 

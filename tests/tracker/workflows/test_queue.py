@@ -156,3 +156,23 @@ def test_another_token_can_use_neither_an_agent_nor_its_lease(service):
     assert agent.beat(lease).status_code == agent.answer(lease).status_code == 409
     service.tokens["agent"] = own
     assert agent.answer(lease).status_code == 204
+
+
+def test_jobs_wait_while_the_workload_lacks_a_file(service, agent, repo):
+    repo.commit("Configure", {"laptime.toml": '[[benchmark]]\nname = "a"\npython = "new/a.py:f"\n'})
+    service.poll()
+    assert agent.lease() is None
+    assert "a names new/a.py, which the branch doesn't have" in service.jobs()["problem"]
+    repo.commit("Add the file", {"new/a.py": ""})
+    service.poll()
+    assert len(agent.lease_all()) == 3
+
+
+def test_a_job_that_was_set_aside_is_queued_again_when_the_workload_changes(service, agent, repo):
+    for _ in range(3):
+        agent.fail(agent.lease(), "the workload is at fault")
+    agent.land()
+    assert service.jobs()["counts"]["failed"] == 1
+    repo.commit("Repair", {"laptime.toml": 'paths = ["engine"]\nbudget = 5\n'})
+    service.poll()
+    assert [each["head"] for each in agent.lease_all()] == [repo.root]
