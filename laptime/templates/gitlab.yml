@@ -2,6 +2,7 @@
 #   LAPTIME_FORGE_TOKEN             an access token with the scope api, for the comment
 #   LAPTIME_SERVER, LAPTIME_TOKEN   to have your server's agents measure, and not this runner
 laptime:
+  stage: test
   image: python:3.12
   variables:
     LAPTIME_SOURCE: "https://github.com/OWNER/laptime"

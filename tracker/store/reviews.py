@@ -10,6 +10,8 @@ from tracker.store.jobs import LANDED
 from tracker.store.models import CommitRow, JobRow, JobState, SeriesRow
 from tracker.store.models.forges import Occasion, PartRow, PullRow, ReviewRow
 
+MAX_UNPUSHED = 1000
+
 
 def pull(session: Session, project_id: int, number: int) -> PullRow | None:
     return session.scalar(select(PullRow).filter_by(project_id=project_id, number=number))
@@ -54,7 +56,7 @@ def projects_waiting(session: Session) -> Sequence[int]:
 
 def unpushed(session: Session, project_id: int) -> Sequence[ReviewRow]:
     query = select(ReviewRow).filter_by(project_id=project_id, waiting=True, stage=Stage.UNPUSHED)
-    return session.scalars(query.order_by(ReviewRow.id)).all()
+    return session.scalars(query.order_by(ReviewRow.id.desc()).limit(MAX_UNPUSHED)).all()[::-1]
 
 
 def parts_with(session: Session, job: JobRow) -> Sequence[PartRow]:

@@ -106,9 +106,10 @@ def catch_up(database: Database, cache: Path, project: ProjectRow) -> None:
         if not unpushed:
             return
         config = reviews.config_of(session.get_one(ProjectRow, project.id))
-    mirror = mirror_of(cache, project)
-    for waiting in unpushed:
-        with suppress(git.GitError):
+    mirror, heads = mirror_of(cache, project), [each.head for each in unpushed]
+    with suppress(git.GitError):  # The poll has said why.
+        arrived = git.text(mirror, "rev-list", "--no-walk", "--ignore-missing", *heads, "--").split()
+        for waiting in (each for each in unpushed if each.head in arrived):
             head = git.commit(mirror, waiting.head)
             sides = bases.sides(mirror, config, head, next(iter(head.parents), None), proposed=False)
             with database.write() as session:
