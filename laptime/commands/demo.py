@@ -51,7 +51,8 @@ def command(folder: Path | None, port: int | None, device: str, no_serve: bool, 
     usual = "demo-cuda" if device == "cuda" else "demo"
     folder = (folder or Settings.load().cache_dir / usual).expanduser().resolve()
     with contextlib.suppress(KeyboardInterrupt), service.running(folder, port, device) as demo:
-        console.print(terminal.text(f"Dashboard:  {demo.url}/projects/{service.PROJECT}", "bold"))
+        console.print(terminal.text(f"Dashboard:  {demo.url}/projects/{service.PROJECT}"))
+        console.print(terminal.text(f"Open this, which also signs you in: {demo.sign_in}", "bold"))
         console.print(terminal.text(f"Repository: {demo.repo}"))
         console.print("Each commit is measured against its parent. Alerts appear as they are found.\n")
         alerts = _follow(demo, console)
@@ -71,6 +72,7 @@ def command(folder: Path | None, port: int | None, device: str, no_serve: bool, 
 def _follow(demo: service.Service, console: Console) -> list[dict[str, Any]]:
     """Print each alert as it appears, until the tip has been measured and the queue is empty."""
     shown: set[tuple[int, str]] = set()
+    asked = False
     with terminal.progress() as progress:
         while True:
             demo.require_running()
@@ -80,9 +82,17 @@ def _follow(demo: service.Service, console: Console) -> list[dict[str, Any]]:
             alerts = demo.client.alerts(service.PROJECT)
             for alert in alerts:
                 _announce(alert, shown, console)
+            # A pull request goes ahead of other jobs, so it waits until the first alert is out.
+            if alerts and not asked:
+                asked = True
+                if page := demo.open_pull_request():
+                    console.print(terminal.text(f"A pull request was opened. The bot's comment: {page}"))
+                continue
+            ranges = {alert["id"] for alert in alerts if alert["kind"] == "range"}
             counts = queue["counts"]
-            waiting, total = counts["queued"] + counts["running"], sum(counts.values())
-            if total and not waiting:
+            waiting = counts["queued"] + counts["running"]
+            total = waiting + counts["done"] + counts["failed"]
+            if total and not waiting and ranges <= demo.bisected_alerts():
                 if counts["failed"]:
                     failed = wording.counted(counts["failed"], "job")
                     console.print(
@@ -95,10 +105,14 @@ def _follow(demo: service.Service, console: Console) -> list[dict[str, Any]]:
 
 
 def _announce(alert: dict[str, Any], shown: set[tuple[int, str]], console: Console) -> None:
-    if (alert["id"], "") not in shown:
-        shown.add((alert["id"], ""))
+    """An alert for a range is announced again when its bisection has found the commit."""
+    if (alert["id"], alert["kind"]) not in shown:
+        shown.add((alert["id"], alert["kind"]))
+        place = f"{alert['commit'][:7]} {alert['title']}"
+        if alert["kind"] == "range":
+            place = f"{alert['first'][:7]} to {alert['last'][:7]} were pushed at once; bisecting them"
         style = terminal.STYLES[Verdict(alert["verdict"])]
-        console.print(terminal.text(f"{alert['verdict']:<7} {alert['commit'][:7]} {alert['title']}", style))
+        console.print(terminal.text(f"{alert['verdict']:<7} {place}", style))
         console.print(terminal.text(f"        {alert['sentence']}"))
     if alert["fixed_by"] and (alert["id"], "fixed") not in shown:
         shown.add((alert["id"], "fixed"))

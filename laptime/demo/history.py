@@ -27,6 +27,7 @@ class Change(NamedTuple):
     title: str
     edits: tuple[Edit, ...]
     planted: Planted | None = None
+    tag: str | None = None
 
 
 def _append(file: str, anchor: str, addition: str) -> Edit:
@@ -37,6 +38,7 @@ def _prepend(file: str, anchor: str, addition: str) -> Edit:
     return Edit(file, anchor, addition + anchor)
 
 
+BEFORE_PUSH = "v0.2"
 _LINEAR, _SAMPLING = "kernels/linear.py", "kernels/sampling.py"
 _PACKED_CALL = "    return torch._weight_int8pack_mm(x, values, scales)\n"
 _TILE_RULE = "    if values.shape[0] % TILE or values.shape[1] % TILE:\n"
@@ -92,6 +94,60 @@ _STABLE_TOP_K = """\
     return _draw(_keep(probs, ordered.gather(1, rank - 1)), stream)
 """
 
+# These are pushed at once, so only the newest is measured, and a bisection has to find what moved.
+PUSHED = (
+    Change(
+        "Give the size of a token's keys a name",
+        (
+            _prepend(
+                "kernels/config.py",
+                "    @property\n",
+                "    @property\n    def kv_size(self) -> int:\n"
+                "        return self.kv_heads * self.head_size\n\n",
+            ),
+            Edit("kernels/config.py", "config.kv_heads * config.head_size", "config.kv_size"),
+        ),
+    ),
+    Change(
+        "Let a cache be cleared",
+        (
+            _prepend(
+                "kernels/cache.py",
+                "    def require_room(",
+                "    def clear(self) -> None:\n        self.truncate(0)\n\n",
+            ),
+        ),
+    ),
+    Change(
+        "Default to drafts of up to 16 tokens",
+        (Edit("kernels/speculative.py", "    max_draft: int,\n", "    max_draft: int = 16,\n"),),
+    ),
+    Change(
+        "Accept a minimum draft probability only as a number",
+        (
+            Edit(
+                "kernels/speculative.py",
+                "    if not 0 <= min_probability <= 1:\n",
+                "    if not isinstance(min_probability, int | float) or not 0 <= min_probability <= 1:\n",
+            ),
+        ),
+    ),
+    Change(
+        "Run small batches through the matrix-matrix tile",
+        (_prepend(_LINEAR, "    if x.dtype == torch.float32 or x.shape[0] == 1", _SMALL_BATCH_TILE),),
+        Planted("slower", "decode/"),
+    ),
+    Change(
+        "Say in the overflow error how to make room",
+        (Edit("kernels/cache.py", 'is {self.capacity}")', 'is {self.capacity}; truncate it")'),),
+    ),
+    Change(
+        "Suggest a new cache when one doesn't fit the model",
+        (Edit("kernels/decoding.py", 'dtype or device")', 'dtype or device; make a new one")'),),
+        tag="v0.3",
+    ),
+)
+
 CHANGES = (
     Change(
         "Report how much room a cache has left",
@@ -145,14 +201,15 @@ CHANGES = (
         "Attend to long prompts in blocks, to bound memory",
         (_prepend("kernels/attention.py", "    if new == length:\n", _BLOCKED_ATTENTION),),
         Planted("slower", "prefill/"),
+        tag=BEFORE_PUSH,
     ),
-    Change(
-        "Run small batches through the matrix-matrix tile",
-        (_prepend(_LINEAR, "    if x.dtype == torch.float32 or x.shape[0] == 1", _SMALL_BATCH_TILE),),
-        Planted("slower", "decode/"),
-    ),
-    Change(
-        "Say in the overflow error how to make room",
-        (Edit("kernels/cache.py", 'is {self.capacity}")', 'is {self.capacity}; truncate it")'),),
-    ),
+    *PUSHED,
+)
+
+# On a branch of its own, for the bot to comment on.
+PULL_BRANCH, PULL_CASES = "public-operators", "moe/*"
+PULL = Change(
+    "Use only torch's public operators for int8",
+    (Edit(_LINEAR, _PACKED_CALL, "    return F.linear(x, values.to(x.dtype) * scales[:, None])\n"),),
+    Planted("slower", "moe/"),
 )

@@ -1,20 +1,22 @@
 """Builds the demo's git repository from the shipped engine."""
 
+import contextlib
 import os
 import shutil
 import subprocess
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from laptime.demo import gpu_history
-from laptime.demo.history import CHANGES, Edit
+from laptime.demo.history import BEFORE_PUSH, CHANGES, PULL, PULL_BRANCH, Change, Edit
 from tracker import git
 from tracker.shipped import shipped
 
 _FILES = {
     "README.md": "# Engine\n\nA small Llama and Mixtral inference engine.\n",
     ".gitignore": "__pycache__/\n",
-    "laptime.toml": 'suite = "reference"\npaths = ["kernels/"]\nsensitivity = 10\nbudget = 60\n',
+    "laptime.toml": 'suite = "reference"\npaths = ["kernels/"]\nsensitivity = 10\nbudget = 60\nbacklog = 4\n',
 }
 
 
@@ -28,11 +30,38 @@ def build(repo: Path, device: str = "cpu") -> None:
         (draft / name).write_text(content, encoding="utf-8")
     git.run(draft, "init", "--quiet", "--initial-branch=main")
     _commit(draft, "Import the engine", age=len(changes))
+    _tag(draft, "v0.1")
     for index, change in enumerate(changes, 1):
-        for edit in change.edits:
-            _apply(draft, edit)
-        _commit(draft, change.title, age=len(changes) - index)
+        _make(draft, change, age=len(changes) - index)
+    if device == "cpu":
+        git.run(draft, "symbolic-ref", "HEAD", f"refs/heads/{PULL_BRANCH}")
+        git.run(draft, "update-ref", "HEAD", "main")
+        _make(draft, PULL, age=0)
+        git.run(draft, "-c", f"core.hooksPath={os.devnull}", "checkout", "--quiet", "main")
     draft.rename(repo)
+
+
+@contextlib.contextmanager
+def before_the_push(repo: Path) -> Iterator[None]:
+    """Hold the branch back, so that its last commits arrive at once when the block ends."""
+    tip = git.resolve(repo, "main")
+    try:
+        git.run(repo, "update-ref", "refs/heads/main", git.text(repo, "tag", "--list", BEFORE_PUSH) or tip)
+        yield
+    finally:
+        git.run(repo, "update-ref", "refs/heads/main", tip)
+
+
+def _make(repo: Path, change: Change, age: int) -> None:
+    for edit in change.edits:
+        _apply(repo, edit)
+    _commit(repo, change.title, age)
+    if change.tag:
+        _tag(repo, change.tag)
+
+
+def _tag(repo: Path, name: str) -> None:
+    git.run(repo, "update-ref", f"refs/tags/{name}", "HEAD")
 
 
 def _apply(repo: Path, edit: Edit) -> None:

@@ -15,9 +15,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from laptime.demo import repository
+from laptime.demo.history import PULL, PULL_BRANCH, PULL_CASES
 from tracker import git
 from tracker.client import Client
 from tracker.errors import InputError
+from tracker.schema.reviews import ReviewRequest
 
 PROJECT = "demo"
 USUAL_PORT = 8000
@@ -31,12 +33,26 @@ _PR_SET_PDEATHSIG = 1
 class Service:
     repo: Path
     url: str
+    sign_in: str
     client: Client
     processes: dict[Path, subprocess.Popen[bytes]]
 
     def require_running(self) -> None:
         for log, process in self.processes.items():
             _require_running(process, log)
+
+    def open_pull_request(self) -> str | None:
+        """Ask for a review of the side branch, as a CI job would, and return its page. It is made once."""
+        if not (head := git.text(self.repo, "branch", "--list", "--format=%(objectname)", PULL_BRANCH)):
+            return None
+        request = ReviewRequest(head=head, target="main", pull=1, title=PULL.title, only=[PULL_CASES])
+        return (
+            f"{self.url}/projects/{PROJECT}/reviews/{self.client.request('POST', 'reviews', request)['id']}"
+        )
+
+    def bisected_alerts(self) -> set[int]:
+        bisections = self.client.request("GET", f"projects/{PROJECT}/bisections")["bisections"]
+        return {each["alert"] for each in bisections if each["state"] != "running"}
 
 
 @contextlib.contextmanager
@@ -57,16 +73,17 @@ def running(folder: Path, port: int | None, device: str = "cpu") -> Iterator[Ser
             # A job that was interrupted comes back this soon after the next start.
             "LAPTIME_LEASE_SECONDS": "20",
         }
-        agent_token, read_token = _project(repo, environment)
+        agent_token, own_token = _project(repo, environment)
         logs = folder / "server.log", folder / "agent.log"
         serve = ["serve", "--port", str(_free_port() if port is None else port), "--poll", "5"]
         server = stack.enter_context(_child(serve, environment, logs[0]))
         url = _await_url(server, logs[0])
+        sign_in = _laptime(environment, "token", "link", "--project", PROJECT, "--server", url)
         environment |= {"LAPTIME_SERVER": url, "LAPTIME_TOKEN": agent_token}
         work = ["agent", "--name", "demo", "--poll", "1", "--device", device]
         agent = stack.enter_context(_child(work, environment, logs[1]))
-        client = stack.enter_context(contextlib.closing(Client(url, read_token, patience=30)))
-        yield Service(repo, url, client, dict(zip(logs, (server, agent), strict=True)))
+        client = stack.enter_context(contextlib.closing(Client(url, own_token, patience=30)))
+        yield Service(repo, url, sign_in, client, dict(zip(logs, (server, agent), strict=True)))
 
 
 @contextlib.contextmanager
@@ -91,21 +108,23 @@ def _claimed(folder: Path) -> Iterator[None]:
         yield
 
 
+def _laptime(environment: dict[str, str], *arguments: str) -> str:
+    done = subprocess.run([*_LAPTIME, *arguments], env=environment, capture_output=True, text=True)
+    if done.returncode:
+        raise InputError(f"`laptime {arguments[0]}` failed: {done.stderr.strip().removeprefix('Error: ')}")
+    return done.stdout.strip()
+
+
 def _project(repo: Path, environment: dict[str, str]) -> list[str]:
-    """Create the project if it is new; return an agent's token and a reader's."""
-
-    def laptime(*arguments: str) -> str:
-        done = subprocess.run([*_LAPTIME, *arguments], env=environment, capture_output=True, text=True)
-        if done.returncode:
-            raise InputError(
-                f"`laptime {arguments[0]}` failed: {done.stderr.strip().removeprefix('Error: ')}"
-            )
-        return done.stdout.strip()
-
-    if not laptime("project", "list"):
+    """Create the project if it is new; return an agent's token and the demo's own."""
+    if not _laptime(environment, "project", "list"):
         first = git.first_parents(repo, "main")[-2].sha
-        laptime("project", "create", PROJECT, "--repo", str(repo), "--from", first)
-    return [laptime("token", "create", "--project", PROJECT, "--scope", each) for each in ("agent", "read")]
+        with repository.before_the_push(repo):
+            _laptime(
+                environment, "project", "create", PROJECT, "--public", "--repo", str(repo), "--from", first
+            )
+    create = ("token", "create", "--project", PROJECT, "--scope")
+    return [_laptime(environment, *create, scope) for scope in ("agent", "write")]
 
 
 def _free_port() -> int:

@@ -48,15 +48,18 @@ def test_the_demo_finds_each_planted_change_on_its_commit_and_a_second_start_reu
     assert sorted(upgrade["cases"]) == [f"moe/prompt=128,shards={count},weights=int8" for count in (2, 4)]
     assert alerts[upgrade["fixed_by"]]["verdict"] == "faster"
 
-    log = (tmp_path / "my demo/agent.log").read_text()
-    assert "Job 13" in log
+    assert "were pushed at once; bisecting" in done.stderr
+    assert "Job 13" in (tmp_path / "my demo/agent.log").read_text()
     again = subprocess.Popen(
         [*command, "--port", "0"], cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE
     )
     try:
-        url = again.stderr.readline().decode().split()[-1]
+        url, sign_in = (again.stderr.readline().decode().split()[-1] for _ in range(2))
         assert json.loads(b"".join(iter(again.stdout.readline, b"}\n")) + b"}") == document
         assert "Upgrade the int8 kernel" in httpx.get(url, trust_env=False).text
+        assert "slower" in httpx.get(f"{url}/reviews/1", trust_env=False).text
+        page, _, token = sign_in.partition("#")
+        assert "set-cookie" in httpx.post(page, json={"token": token}, trust_env=False).headers
         busy = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert (busy.returncode, "already running" in busy.stderr) == (2, True)
     finally:
