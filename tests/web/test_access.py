@@ -186,8 +186,6 @@ def test_a_link_works_once_and_for_a_day(service):
     assert "expired" in client.post("/sign-in", json={"token": late}).json()["detail"]
 
 
-@pytest.mark.parametrize(
-    "elsewhere", ["https://example.com", "//example.com", "javascript:x", "/\\example.com"]
-)
-def test_signing_in_leads_only_to_our_own_pages(service, elsewhere):
-    assert 'data-next="{url}"' in service.client.get("/sign-in", params={"next": elsewhere}).text
+def test_signing_in_leads_only_to_our_own_pages(service):
+    for elsewhere in ("https://example.com", "//example.com", "javascript:x", "/\\example.com"):
+        assert 'data-next="{url}"' in service.client.get("/sign-in", params={"next": elsewhere}).text

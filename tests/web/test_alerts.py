@@ -4,7 +4,6 @@ import html
 import shlex
 from datetime import timedelta
 
-import pytest
 from sqlalchemy import update
 
 from tests.tracker.workflows.played import player
@@ -117,6 +116,26 @@ def test_a_step_in_uploads_needs_an_agent_to_be_measured_again(service):
     assert [row["verdict"] for row in table(service, "/alerts/1")] == ["slower"]
 
 
+def test_an_undecided_commit_stays_in_the_inbox_until_it_is_cleared(service):
+    agent = service.started()
+    advice = {"advice": {"detectable": None, "pairs": 9}}
+    mild, bad = (
+        agent.land(outcome("inconclusive", ratio, **advice), outcome(case="prefill"), needed_budget=300)
+        for ratio in (1.03, 3)
+    )
+    listed = get(service, "/inbox")["undecided"]
+    assert [(each["commit"]["sha"], each["cases"]) for each in listed] == [
+        (bad, ["decode"]),
+        (mild, ["decode"]),
+    ]
+    assert "about 300 s" in service.page()
+    for each, found in zip(listed, (outcome("slower", 3), outcome()), strict=True):
+        post(service, "/jobs", base=each["base"], head=each["commit"]["sha"], cases=each["cases"])
+        agent.answer(agent.lease(), found).raise_for_status()
+    assert [each["commit"]["sha"] for each in get(service, "/inbox")["undecided"]] == [bad]
+    assert "Measured again: decode is 3.0x slower" in service.page()
+
+
 def backdate(service, row, column, age, *where):
     with service.database.write() as session:
         session.execute(update(row).where(*where).values({column: now() - age}))
@@ -141,14 +160,12 @@ def test_it_warns_of_quiet_agents_and_failing_jobs(service, repo):
         assert ("cannot fetch" in text, "hunter2" in text) == (True, False)
 
 
-@pytest.mark.parametrize(
-    ("gap", "silence", "warned"), [(1, 3, False), (1, 5, True), (7, 15, False), (1, 90, False)]
-)
-def test_it_warns_when_uploads_stop_by_their_own_pace(service, gap, silence, warned):
+def test_it_warns_when_uploads_stop_by_their_own_pace(service):
     service.create(follow=False)
     for index in range(11):
         service.upload(f"{index + 16:x}" * 20, {"decode": 8}, detect=False)
-        backdate(
-            service, RunRow, "created_at", timedelta(silence + gap * (10 - index)), RunRow.id == index + 1
-        )
-    assert warnings(service) == [("quiet", "cpu")] * warned
+    for gap, silence, warned in [(1, 3, False), (1, 5, True), (7, 15, False), (1, 90, False)]:
+        for index in range(11):
+            age = timedelta(silence + gap * (10 - index))
+            backdate(service, RunRow, "created_at", age, RunRow.id == index + 1)
+        assert warnings(service) == [("quiet", "cpu")] * warned

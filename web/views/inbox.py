@@ -11,6 +11,7 @@ from tracker.store import activity, deliveries, inbox
 from tracker.store.models import AlertKind, AlertRow, ProjectRow, Standing
 from web.views import jobs
 from web.views.basics import Document
+from web.views.undecided import Undecided, listed
 
 PAGE = 50
 # Beside the open alerts, this many of each other tray are shown.
@@ -43,6 +44,7 @@ class Alert(Document):
 class Inbox(Document):
     counts: dict[inbox.Tray, int] = Field(description="Of the alerts that pass the filters.")
     trays: dict[inbox.Tray, list[Alert]]
+    undecided: list[Undecided] = Field(description="Whatever the filters; the worst estimate first.")
     warnings: list[jobs.Problem]
     undelivered: int = Field(description="How many messages to or from the forge have failed.")
 
@@ -76,6 +78,7 @@ def trays(
             name: [alert(*each) for each in inbox.in_tray(session, project.id, name, wanted, *span)]
             for name, span in spans.items()
         },
+        undecided=listed(session, project),
         warnings=list(jobs.problems(activity.of_testbeds(session, project.id))),
         undelivered=deliveries.count_troubled(session, project.id),
     )
