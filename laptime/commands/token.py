@@ -81,7 +81,7 @@ def _described(token: TokenRow) -> dict[str, int | str | None]:
         "state": token.state,
         "user": token.user,
         "created_at": token.created_at.isoformat(timespec="seconds"),
-        "expires_at": token.expires_at and token.expires_at.isoformat(timespec="seconds"),
+        "expires_at": token.expires_at.isoformat(timespec="seconds") if token.expires_at else None,
         "note": token.note,
     }
 

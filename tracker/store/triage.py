@@ -22,7 +22,10 @@ DECISION = (
 
 
 def decision(session: Session, alert: AlertRow) -> Action | None:
-    return session.scalar(select(DECISION).select_from(AlertRow).where(AlertRow.id == alert.id))
+    found: Action | None = session.scalar(
+        select(DECISION).select_from(AlertRow).where(AlertRow.id == alert.id)
+    )
+    return found
 
 
 def of_alert(session: Session, alert: AlertRow) -> Sequence[TriageRow]:

@@ -31,7 +31,7 @@ def list_commits(
     found = commits.listed(session, owner, before)
     if format == "json":
         return found
-    rows = [dict(job) | dict(commit) for commit in found.commits for job in commit.jobs or [()]]
+    rows = [job | dict(commit) for commit in found.commits for job in list(map(dict, commit.jobs)) or [{}]]
     columns = ("position", "sha", "title", "author", "date", "testbed", "state", "verdict", "sentence")
     return tables.csv_response("commits", rows, columns)
 
@@ -81,7 +81,7 @@ def get_series(
     found = series.history(session, owner, id, overlay, before)
     if format == "json":
         return found
-    lines = [(each.series, each.points) for each in (found, *found.overlays) if each.points.position]
+    lines = [(each.series, each.points) for each in found.lines if each.points.position]
     ends = [points.position[end] for _, points in lines for end in (0, -1)] or [0]
     titles = charts.titles(session, owner.id, range(min(ends), max(ends) + 1))
     columns = ("testbed", "position", "commit", "title", "author", "value", "unit")

@@ -31,7 +31,7 @@ def _range(change: Change) -> dict[str, Any]:
 
 def history(found: History, alert: tuple[int, int] | None = None) -> dict[str, Any]:
     """Packed to keep the page small: lines share one list of commits, whose titles are fetched on hover."""
-    lines = [found, *found.overlays]
+    lines = found.lines
     oldest = found.older or 0
     events = [each for each in found.events if (each.commit.position or 0) >= oldest]
     names = {each.commit.position or 0: each.commit.sha for each in events}

@@ -36,8 +36,9 @@ def show_inbox(
 ) -> Response:
     found = inbox.trays(session, frame.project, tray, wanted, offset)
     running = jobs.running(session, frame.project)
-    shown = {"tray": tray, "wanted": wanted, "offset": offset, "size": inbox.PAGE}
-    return frame.render("inbox.html", inbox=found, running=running, **shown)
+    return frame.render(
+        "inbox.html", inbox=found, running=running, tray=tray, wanted=wanted, offset=offset, size=inbox.PAGE
+    )
 
 
 @router.get("/projects/{project}/alerts/{id}")

@@ -81,7 +81,7 @@ def _moves(session: Session, row: AlertRow) -> list[Move]:
     found = [
         Move.model_construct(
             **vars(stored.outcome(move.outcome)),
-            fixed_by=move.fixed_by and move.fixed_by.sha,
+            fixed_by=move.fixed_by.sha if move.fixed_by else None,
             remaining=move.remaining,
         )
         for move in alerts.moves(session, row)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 from sqlalchemy.orm import Session
@@ -77,7 +77,10 @@ def stored(session: Session, rows: Sequence[ComparisonRow]) -> list[StoredCompar
         header, outcomes = comparisons.header(row), list(map(outcome, by_comparison[row.id]))
         gating = [each for each in outcomes if each.gates]
         moved = [each for each in gating if each.verdict is row.verdict and row.verdict in MOVED]
-        given = {"results": gating, "informing": [each for each in outcomes if not each.gates]}
+        given: dict[str, Any] = {
+            "results": gating,
+            "informing": [each for each in outcomes if not each.gates],
+        }
         found.append(
             StoredComparison.model_construct(
                 **vars(header) | given,

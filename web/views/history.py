@@ -89,6 +89,11 @@ class History(Document):
     overlays: list[Overlay]
     related: list[Series] = Field(description="The case's other metrics, and this one on other testbeds.")
 
+    @property
+    def lines(self) -> list[Overlay]:
+        """Its own points, then those of the overlays."""
+        return [Overlay(series=self.series, points=self.points), *self.overlays]
+
 
 def change(row: ChangeRow) -> Change:
     return Change.of(

@@ -38,7 +38,8 @@ def listed(session: Session, project: ProjectRow, q: str, testbed: str, offset: 
     rows, total = overview.search(session, project.id, q, testbed, offset, limit)
     recent = overview.recent(session, project.id, [row.id for row in rows], RECENT)
     found = [
-        Summary.stored(row, recent=recent[row.id], latest=(recent[row.id] or [None])[-1]) for row in rows
+        Summary.stored(row, recent=recent[row.id], latest=next(reversed(recent[row.id]), None))
+        for row in rows
     ]
     return Overview(total=total, series=found)
 

@@ -25,7 +25,7 @@ class Undecided(Document):
 
 
 def listed(session: Session, project: ProjectRow) -> list[Undecided]:
-    """One leaves the list when measuring again clears it. A slowdown found that way has no alert, and stays."""
+    """One leaves the list when measuring again clears it. A slowdown has no alert then, so it stays."""
     rows = undecided.recent(session, project.id, MAX_READ)
     outcomes, asked = undecided.outcomes(session, rows), described(session, undecided.requests(session, rows))
     found = []
