@@ -10,7 +10,7 @@ from tracker import formats, git
 from tracker.errors import InputError
 from tracker.formats.naming import commit_or_none
 from tracker.schema.imports import Options
-from tracker.schema.readings import Reading
+from tracker.schema.readings import Reading, Stamp
 
 # CI checks out a bare commit, and names its branch in one of these. A pull request's comes first.
 BRANCH_VARIABLES = ("GITHUB_HEAD_REF", "GITHUB_REF_NAME", "CI_COMMIT_REF_NAME", "BUILDKITE_BRANCH")
@@ -51,26 +51,40 @@ def commit_named(name: str) -> str:
 
 def complete(reading: Reading) -> None:
     """Fill in what neither a flag nor the file gave."""
-    stamps = dict.fromkeys(figure.stamp for figure in reading.results)
+    stamps = list(dict.fromkeys(figure.stamp for figure in reading.results))
+    named, branch = functools.cache(commit_named), functools.cache(_branch)
     if any(not stamp.commit for stamp in stamps) and (head := _git("rev-parse", "--verify", "HEAD")):
-        commit = git.first_parents(Path(), head, limit=1)[0]
         dirty = _git("status", "--porcelain", "--untracked-files=no")
         changes = ", though it has uncommitted changes" if dirty else ""
         reading.notes.append(f"The commit is the checkout's, {head[:7]}{changes}.")
-        for stamp in (each for each in stamps if not each.commit):
-            stamp.commit, stamp.parents = head, list(commit.parents[:64])
-            stamp.title, stamp.date = commit.title[:1000], commit.date
-    branch, named = None, functools.cache(commit_named)
+        for stamp in stamps:
+            stamp.commit = stamp.commit or head
     for stamp in stamps:
-        if stamp.commit:
-            try:
-                stamp.commit = named(stamp.commit)
-            except InputError as error:
-                raise InputError(f"{reading.origin}: the commit {error}") from None
-        if not stamp.branch:
-            stamp.branch = branch = _branch() if branch is None else branch
+        try:
+            stamp.commit = stamp.commit and named(stamp.commit)
+        except InputError as error:
+            raise InputError(f"{reading.origin}: the commit {error}") from None
+        stamp.branch = stamp.branch or branch()
+    if len({stamp.commit for stamp in stamps}) == 1 and stamps[0].commit and not stamps[0].id:
+        _describe(reading, stamps, stamps[0].commit)
+
+
+def _describe(reading: Reading, stamps: list[Stamp], sha: str) -> None:
+    """Its parents and its date place a commit in a project that has no repository."""
+    if not (full := _git("rev-parse", "--verify", f"{sha}^{{commit}}")):
+        if _git("rev-parse", "--verify", "HEAD"):
+            reading.notes.append(
+                f"This checkout has no commit {sha[:7]}. If that one is wrong, give --commit."
+            )
+        return
+    commit = git.first_parents(Path(), full, limit=1)[0]
+    for stamp in stamps:
+        stamp.commit, stamp.parents = full, stamp.parents or list(commit.parents[:64])
+        stamp.title, stamp.date = stamp.title or commit.title[:1000], stamp.date or commit.date
 
 
 def _branch() -> str:
     named = (os.environ.get(variable, "") for variable in BRANCH_VARIABLES)
-    return _git("symbolic-ref", "--short", "--quiet", "HEAD") or next(filter(None, named), "")
+    found = _git("symbolic-ref", "--short", "--quiet", "HEAD") or next(filter(None, named), "")
+    # This is where github-action-benchmark keeps its history, which was measured on another.
+    return "" if found == "gh-pages" else found

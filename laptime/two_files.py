@@ -6,6 +6,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+from rich.text import Text
+
 from laptime import result_files, terminal
 from tracker import formats, units, wording
 from tracker.errors import InputError
@@ -132,7 +134,7 @@ def show(comparison: Comparison, everything: bool) -> None:
         open_ended if verdict is Verdict.INCONCLUSIVE else wording.headline(results), terminal.STYLES[verdict]
     )
     terminal.say(f"{comparison.base.version} → {comparison.head.version}\n", "dim")
-    rows = [
+    rows: list[list[str | Text]] = [
         [
             terminal.text(wording.verdict_word(each), terminal.STYLES[each.verdict]),
             wording.subject(each),

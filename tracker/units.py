@@ -37,6 +37,9 @@ _SPELLINGS = {
     "iter": "it|iters?|iterations?",
     "GFLOP": "gflops?",
     "TFLOP": "tflops?",
+    "tokens/s": "tps",
+    "req/s": "[qr]ps",
+    "ops/s": "hz",
 }
 
 

@@ -80,11 +80,8 @@ def test_files_go_in_once_and_an_export_comes_back_whole(service, monkeypatch):
         ]
         everything.remove(SAMPLES / "data.js")
         first, again = (json.loads(run(*everything).stdout) for _ in range(2))
-        assert (first["stored"], again["stored"], again["known"]) == (
-            len(first["results"]),
-            0,
-            first["stored"],
-        )
+        assert first["stored"] > first["known"]
+        assert (again["stored"], again["known"]) == (0, len(first["results"]))
         assert "Renamed 1 case" in run("rename", "case", "tokenize", "lex").stdout
         with laptime.Client() as client:
             assert client.submit(odd_run()) == client.submit(odd_run())

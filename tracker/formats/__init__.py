@@ -2,36 +2,14 @@
 
 import difflib
 import gc
-import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from tracker.errors import InputError
-from tracker.formats import (
-    action_benchmark,
-    action_history,
-    bencher,
-    documents,
-    flashinfer,
-    flashinfer_log,
-    google_benchmark,
-    hyperfine,
-    llama_batched_bench,
-    llama_bench,
-    own,
-    plain_csv,
-    pytest_benchmark,
-    sglang_one_batch,
-    sglang_serving,
-    tables,
-    vllm_latency,
-    vllm_serve,
-    vllm_throughput,
-)
 from tracker.formats.collecting import Collector
-from tracker.formats.records import COLOURS, Fields, Record
+from tracker.formats.recognising import READERS, records_in
+from tracker.formats.records import COLOURS
 from tracker.formats.settling import settle
 from tracker.schema.formats import FORMATS
 from tracker.schema.imports import Options
@@ -41,39 +19,8 @@ __all__ = ["FORMATS", "MAX_BYTES", "TOO_LARGE", "Reading", "bulk", "nothing_in",
 
 MAX_BYTES = 200_000_000
 TOO_LARGE = f"the file is larger than the limit of {MAX_BYTES // 10**6} MB; split it"
-# JSON objects that may come before the first that a reader knows.
-_MAX_STRANGERS = 1000
 # Rows that are left out for these reasons are the benchmark's fault, not the file's.
 _MEASURED = ("failed", "skipped", "zero")
-
-
-class Reader(NamedTuple):
-    """`fits` judges an object, or a table's header. With `nests`, one JSON object holds many rows."""
-
-    fits: tables.Fits
-    read: Callable[[Iterable[Record], Collector], None]
-    nests: bool = False
-
-
-# The more particular comes first.
-READERS = {
-    "llama-bench": Reader(llama_bench.fits, llama_bench.read),
-    "llama-batched-bench": Reader(llama_batched_bench.fits, llama_batched_bench.read),
-    "flashinfer": Reader(flashinfer.fits, flashinfer.read),
-    "vllm-serve": Reader(vllm_serve.fits, vllm_serve.read),
-    "vllm-latency": Reader(vllm_latency.fits, vllm_latency.read),
-    "vllm-throughput": Reader(vllm_throughput.fits, vllm_throughput.read),
-    "sglang-serving": Reader(sglang_serving.fits, sglang_serving.read),
-    "sglang-one-batch": Reader(sglang_one_batch.fits, sglang_one_batch.read),
-    "pytest-benchmark": Reader(pytest_benchmark.fits, pytest_benchmark.read, nests=True),
-    "google-benchmark": Reader(google_benchmark.fits, google_benchmark.read, nests=True),
-    "hyperfine": Reader(hyperfine.fits, hyperfine.read, nests=True),
-    "action-benchmark-history": Reader(action_history.fits, action_history.read, nests=True),
-    "laptime": Reader(own.fits, own.read),
-    "csv": Reader(plain_csv.fits, plain_csv.read),
-    "action-benchmark": Reader(action_benchmark.fits, action_benchmark.read),
-    "bencher": Reader(bencher.fits, bencher.read, nests=True),
-}
 
 
 def read(content: bytes, origin: str, format: str | None = None, options: Options | None = None) -> Reading:
@@ -88,7 +35,7 @@ def read(content: bytes, origin: str, format: str | None = None, options: Option
     try:
         text = _decoded(content)
         del content
-        records = _records(text, into)
+        records = records_in(text, into)
         READERS[into.reading.format].read(records, into)
         settle(into)
     except InputError as error:
@@ -130,58 +77,3 @@ def _decoded(content: bytes) -> str:
     if "\r" in text:
         text = re.sub("\r+\n?", "\n", text)
     return COLOURS.sub("", text) if "\x1b" in text else text
-
-
-def _records(text: str, into: Collector) -> Iterator[Record]:
-    """Finds the table, the log or the JSON in a text, and sets the reading's format."""
-    wanted = into.reading.format
-    readers = {wanted: READERS[wanted]} if wanted else READERS
-
-    def recognised(fields: Fields) -> str:
-        return next((name for name, reader in readers.items() if reader.fits(fields)), "")
-
-    def report(line: int, reason: str) -> None:
-        into.skip("incomplete", reason, line=line)
-
-    if header := tables.find_header(text, lambda names: bool(recognised(names))):
-        skip, delimiter, names = header
-        into.reading.format = name = recognised(names)
-        decimal = {"point": ".", "comma": ",", None: None}[into.options.decimal]
-        table = tables.Table(text, readers[name].fits, report, decimal)
-        return table.markdown() if delimiter == "|" else table.delimited(skip, delimiter, name != "laptime")
-    if "flashinfer" in readers and flashinfer_log.is_log(text):
-        into.reading.format = "flashinfer"
-        return flashinfer_log.records(text, into)
-    objects = documents.objects(text, report)
-    for first in itertools.islice(objects, _MAX_STRANGERS):
-        if name := recognised(first.fields):
-            into.reading.format = name
-            return _fitting(itertools.chain([first], objects), name, into)
-        if not first.cut:
-            into.skip("invalid", "this JSON object is no result that Laptime knows", line=first.line)
-    raise _unrecognised(text, into)
-
-
-def _fitting(objects: Iterable[Record], name: str, into: Collector) -> Iterator[Record]:
-    reader = READERS[name]
-    for record in objects:
-        if reader.fits(record.fields):
-            if reader.nests or not record.cut:
-                yield record
-        elif not record.cut:
-            into.skip("invalid", f"this JSON object lacks the fields of {name}", line=record.line)
-
-
-def _unrecognised(text: str, into: Collector) -> InputError:
-    if not text.strip():
-        return InputError("the file is empty")
-    if broken := [each for each in into.reading.skipped if each.kind == "incomplete"]:
-        return InputError(f"line {broken[0].line}: {broken[0].reason}")
-    what = f"a result of {into.reading.format}" if into.reading.format else "a result that Laptime knows"
-    if into.reading.skipped:
-        return InputError(f"line {into.reading.skipped[0].line}: this JSON is not {what}; see --format")
-    if partial := tables.find_header(text, lambda names: len(names.keys() & plain_csv.COLUMNS) > 1):
-        missing = [name for name in ("case", "value", "unit") if name not in partial[2]]
-        if missing:
-            return InputError(f"line {partial[0] + 1}: the header has no column named {' or '.join(missing)}")
-    return InputError(f"no line is {what}, or a header such as commit,case,value,unit; see --format")

@@ -122,18 +122,22 @@ class Row:
 
     def add(self, metric: Metric, summary: Any = None, samples: Any = None) -> Figure | None:
         """Raw samples if there are any, else the file's own figure. A missing metric that informs is fine."""
-        if not samples and summary in (None, ""):
-            return self.skip("invalid", "it has no value", metric.name) if metric.gates else None
+        if not (samples or metric.gates) and summary in (None, ""):
+            return None
         try:
+            if not samples and summary in (None, ""):
+                raise Unreadable("it has no value")
             record = self.into.record
             values = record.numbers(samples) if samples else [record.number(summary)]
         except Unreadable as error:
-            return self.skip("invalid", str(error), metric.name)
+            self.skip("invalid", str(error), metric.name)
+            return None
         values = values if len(values) <= MAX_SAMPLES else self._thinned(values)
         figure = Figure(self.benchmark, self.params, self.case, *metric, values, bool(samples), self.stamp)
         # A NaN spoils the sum, wherever it stands.
         if not (min(values) > 0 and sum(values) <= LARGEST_SAMPLE) and (fault := _fault(figure)):
-            return self.skip(*fault, metric.name)
+            self.skip(*fault, metric.name)
+            return None
         self.figures.append(figure)
         self.into.reading.results.append(figure)
         return figure
@@ -149,7 +153,8 @@ class Row:
 def _fault(figure: Figure) -> tuple[Why, str] | None:
     for value in figure.samples:
         if not 0 <= value <= LARGEST_SAMPLE:
-            return "invalid" if math.isfinite(value) else "failed", f"{value:g} is not a measurement"
+            failed = figure.gates and not math.isfinite(value)
+            return "failed" if failed else "invalid", f"{value:g} is not a measurement"
     if not figure.value and units.kind(figure.unit) in ("latency", "throughput"):
         return "zero", f"it is 0 {figure.unit}, so nothing was measured"
     return None

@@ -24,9 +24,8 @@ def lots(reading: Reading) -> list[Lot]:
     by_stamp: dict[Stamp, list[Figure]] = {}
     for figure in reading.results:
         by_stamp.setdefault(figure.stamp, []).append(figure)
-    stamps, firsts = list(by_stamp), {}
-    for index, stamp in enumerate(stamps):
-        firsts[stamp.commit] = firsts.get(stamp.commit, index)
+    stamps = list(by_stamp)
+    firsts = {commit: index for index, commit in enumerate(dict.fromkeys(each.commit for each in stamps))}
     if all(stamp.date and not stamp.id for stamp in stamps):
         stamps.sort(key=lambda stamp: (stamp.date, firsts[stamp.commit]))
     else:

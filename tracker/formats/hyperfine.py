@@ -31,6 +31,8 @@ def _command(result: Any, into: Collector) -> None:
     given = mapping(fields.get("parameters")) | columns
     params = {key: typed(text(_value(value))) for key, value in given.items()}
     row = into.row(text(fields.get("name") or fields["command"]), params, into.stamp())
+    if not fields.keys() & {"exit_codes", "measurements"}:
+        into.note("This file of hyperfine's has no exit codes, so it can't show a command that failed.")
     if runs := [mapping(run) for run in listed(fields.get("measurements"))]:
         times, memory = (
             [_value(run.get(key)) for run in runs] for key in ("time_wall_clock", "memory_peak_resident")

@@ -61,7 +61,8 @@ def _row(record: Record, into: Collector) -> None:
         params.pop("n_threads_batch", None)
     for name, key in (("pp", "pp"), ("tg", "tg"), ("batch", "b" if markdown else "pl")):
         params[name] = record.setting(fields[key])
-    hints = {key: settings[key] for key in ("flash_attn", "n_gpu_layers") if key in settings.keys() - params}
+    # Where several values count as the default, one file may still tell them apart.
+    hints = {key: value for key, value in settings.items() if key not in params and DEFAULTS[key][1:]}
     row = into.row("llama-batched-bench", params, into.stamp(), hints)
     for count, keys, columns, phase in PHASES:
         rate, time = columns if markdown else keys

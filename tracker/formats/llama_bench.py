@@ -3,68 +3,16 @@
 import functools
 import re
 from collections.abc import Iterable
-from pathlib import PureWindowsPath
 
 from tracker.formats.collecting import Collector, Metric
+from tracker.formats.llama_settings import BACKEND_FLAGS, SHORT_NAMES, settings
 from tracker.formats.naming import commit_or_none, testbed_of
 from tracker.formats.records import Fields, Record, Unreadable, shown, text
-from tracker.schema.basics import Value
 from tracker.schema.readings import Stamp
 
 THROUGHPUT = Metric("throughput", "tokens/s", False, gates=True)
 LATENCY = Metric("latency", "ns", True)
 
-# Markdown omits defaults, and versions add columns, so only other values are part of a case.
-DEFAULTS: dict[str, tuple[Value, ...]] = {
-    **dict.fromkeys(
-        ("n_depth", "cpu_strict", "n_cpu_moe", "main_gpu", "no_kv_offload", "tensor_split"), (0,)
-    ),
-    **dict.fromkeys(("use_direct_io", "embeddings", "no_op_offload", "no_host", "fit_target"), (0,)),
-    **dict.fromkeys(("use_mmap", "f16_kv", "mul_mat_q", "repack"), (1,)),
-    **dict.fromkeys(("devices", "lazy_mode"), ("auto",)),
-    **dict.fromkeys(("type_k", "type_v"), ("f16",)),
-    "fit_min_ctx": (0,),
-    "low_vram": (0,),
-    "n_batch": (2048,),
-    "n_ubatch": (512,),
-    "cpu_mask": ("0x0",),
-    "poll": (50,),
-    "split_mode": ("layer",),
-    "tensor_buft_overrides": ("none",),
-    "defrag_thold": (-1,),
-    "load_mode": ("auto", "mmap"),
-    "flash_attn": (0, -1),
-}
-SHORT_NAMES = {
-    "ngl": "n_gpu_layers",
-    "threads": "n_threads",
-    "ncmoe": "n_cpu_moe",
-    "sm": "split_mode",
-    "nkvo": "no_kv_offload",
-    "fa": "flash_attn",
-    "mmap": "use_mmap",
-    "dio": "use_direct_io",
-    "lm": "load_mode",
-    "lzm": "lazy_mode",
-    "embd": "embeddings",
-    "nopo": "no_op_offload",
-    "noh": "no_host",
-    "dev": "devices",
-    "ts": "tensor_split",
-    "ot": "tensor_buft_overrides",
-    "fitt": "fit_target",
-    "fitc": "fit_min_ctx",
-    "model": "model_type",
-    "backend": "backends",
-}
-# Older versions have a flag for each backend, and name the first that is set.
-_BACKEND_FLAGS = ("cuda", "opencl", "vulkan", "kompute", "metal", "sycl", "gpu_blas", "blas", "rpc")
-_NO_SETTINGS = {
-    *_BACKEND_FLAGS,
-    *("build_commit", "build_number", "cpu_info", "gpu_info", "backends", "test_time", "test", "t/s", ""),
-    *("model_filename", "model_type", "model_size", "model_n_params", "size", "params", "n_prompt", "n_gen"),
-    *("avg_ns", "stddev_ns", "avg_ts", "stddev_ts", "samples_ns", "samples_ts", "n_threads", "n_gpu_layers"),
-}
 _TEST = re.compile(r"(?:pp ?(\d{1,9}))?\+?(?:tg ?(\d{1,9}))?(?: ?@ ?d(\d{1,9}))?", re.I)
 
 
@@ -80,9 +28,9 @@ def _test(record: Record, into: Collector) -> None:
     fields = _spelled_out(record) if "t/s" in record.fields else record.fields
     if not text(fields["model_type"]):
         raise Unreadable("a row has no model")
-    flagged = (flag for flag in _BACKEND_FLAGS if fields.get(flag) and record.setting(fields[flag]))
+    flagged = (flag for flag in BACKEND_FLAGS if fields.get(flag) and record.setting(fields[flag]))
     backend = text(fields.get("backends")) or next(flagged, "cpu").upper()
-    params, hints = _settings(record, fields, on_cpu=backend.upper() in ("CPU", "BLAS"))
+    params, hints = settings(record, fields, on_cpu=backend.upper() in ("CPU", "BLAS"))
     hints["backend"] = backend
     row = into.row("llama-bench", params, _stamp(fields, backend, into), hints)
     if row.add(THROUGHPUT, fields["avg_ts"], fields.get("samples_ts")):
@@ -105,61 +53,6 @@ def _spelled_out(record: Record) -> Fields:
 def _build(below: str) -> tuple[str | None, str | None]:
     found = re.search(r"^\W*build: (\w+) \((\d+)\)", below, re.M | re.I)
     return (found[1], found[2]) if found else (None, None)
-
-
-def _settings(record: Record, fields: Fields, on_cpu: bool) -> tuple[dict[str, Value], dict[str, Value]]:
-    """The params, and the hints: what only some formats give, and columns that this version doesn't know."""
-    setting = record.setting
-    count = record.number(fields["model_n_params"]) if "model_n_params" in fields else None
-    rounded = "" if count is None else f"{count / 1e6:.2f}M" if count < 1e9 else f"{count / 1e9:.2f}B"
-    params: dict[str, Value] = {
-        "model": text(fields["model_type"]).replace("mostly ", ""),
-        "n_params": rounded or text(fields.get("params")).replace(" ", "").replace(",", ".") or "unknown",
-        "n_prompt": setting(fields["n_prompt"]),
-        "n_gen": setting(fields["n_gen"]),
-    }
-    hints: dict[str, Value] = {}
-    for key, usual in _setting_keys(tuple(fields)):
-        if (cell := fields[key]) in usual or isinstance(cell, list):
-            continue
-        value = int(value) if isinstance(value := setting(cell), bool) else value
-        if value not in DEFAULTS.get(key, ()):
-            (params if key in DEFAULTS else hints)[key] = value
-    # The default batch was 512 until n_ubatch came. Markdown doesn't tell which version wrote it.
-    if "n_ubatch" not in fields and "t/s" not in fields and params.get("n_batch") == 512:
-        hints["n_batch"] = params.pop("n_batch")
-    if "flash_attn" in fields and "flash_attn" not in params:
-        hints["flash_attn"] = -1 if setting(fields["flash_attn"]) == -1 else 0
-    layers = setting(fields.get("n_gpu_layers", -1))
-    partly = not on_cpu and isinstance(layers, int) and 0 <= layers < 99
-    if "n_gpu_layers" in fields:
-        (params if partly else hints)["n_gpu_layers"] = layers
-    # With all layers on a GPU, Markdown omits the default threads, which depend on the machine.
-    if "n_threads" in fields:
-        busy = on_cpu or partly or "n_cpu_moe" in params
-        (params if busy else hints)["n_threads"] = setting(fields["n_threads"])
-    if "model_filename" in fields:
-        hints["model_file"] = _file_name(text(fields["model_filename"]))
-    elif "size" in fields:
-        hints["model_size"] = text(fields["size"])
-    return params, hints
-
-
-@functools.lru_cache(maxsize=10)
-def _setting_keys(keys: tuple[str, ...]) -> list[tuple[str, tuple[Value, ...]]]:
-    """Each with its defaults as JSON and tables write them, so that most cells are passed over on sight."""
-    forms = ("", ".00", ".000000")
-    return [
-        (key, (*usual, *(f"{value}{zeros}" for value in usual for zeros in forms), ""))
-        for key in keys
-        if key not in _NO_SETTINGS
-        for usual in [DEFAULTS.get(key, ())]
-    ]
-
-
-@functools.lru_cache(maxsize=100)
-def _file_name(path: str) -> str:
-    return PureWindowsPath(path).name
 
 
 def _stamp(fields: Fields, backend: str, into: Collector) -> Stamp:

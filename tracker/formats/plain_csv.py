@@ -32,7 +32,7 @@ def read(records: Iterable[Record], into: Collector) -> None:
     def row(record: Record, _: Collector) -> None:
         key = tuple(map(record.fields.get, _STAMPED))
         try:
-            stamp = stamps.get(key) or stamps.setdefault(key, _stamp(*map(text, key), line=record.line))
+            stamp = stamps.get(key) or stamps.setdefault(key, _stamp(record.line, *map(text, key)))
         except TypeError:
             raise Unreadable("a commit, branch, testbed, date or title is not text") from None
         _row(record, stamp, into)
@@ -44,7 +44,7 @@ def read(records: Iterable[Record], into: Collector) -> None:
         raise InputError(f"a row of {bare.case} has no commit, though other rows have one")
 
 
-def _stamp(commit: str, branch: str, testbed: str, date: str, title: str, line: int) -> Stamp:
+def _stamp(line: int, commit: str, branch: str, testbed: str, date: str, title: str) -> Stamp:
     if "E+" in commit and re.fullmatch(r"\d[.,]\d+E\+\d+", commit):
         raise InputError(f"line {line}: a spreadsheet made the number {commit} of a commit")
     try:

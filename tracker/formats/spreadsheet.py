@@ -38,7 +38,9 @@ def alias_row(alias: Alias) -> Fields:
 
 def rows(run: NamedRun) -> Iterator[Fields]:
     details = run.model_dump(mode="json", exclude={"results"}, exclude_defaults=True)
-    shared = {"run": _safe(details.pop("id"))} | {key: _safe(details.pop(key, "")) for key in _OF_RUN}
+    # A title with line breaks stays in the JSON, where no program changes them.
+    plain = [key for key in _OF_RUN if details.get(key, "").isprintable()]
+    shared = {"run": _safe(details.pop("id"))} | {key: _safe(details.pop(key, "")) for key in plain}
     for result in run.results:
         yield {
             **shared,

@@ -23,12 +23,9 @@ def read(records: Iterable[Record], into: Collector) -> None:
 
 def _run(record: Record, into: Collector) -> None:
     fields = record.fields
-    params, hints = (
-        {key: record.setting(fields[key])} if key in fields else {}
-        for key in ("num_requests", "total_num_tokens")
-    )
+    requests, tokens = (record.setting(fields.get(key, 0)) for key in ("num_requests", "total_num_tokens"))
     stamp = into.stamp({"total_num_tokens": fields.get("total_num_tokens")})
-    row = into.row("vllm-throughput", params, stamp, hints)
+    row = into.row("vllm-throughput", {"num_requests": requests}, stamp, {"total_num_tokens": tokens})
     if row.add(THROUGHPUT, fields["tokens_per_second"]):
         for key, metric in OTHERS.items():
             row.add(metric, fields.get(key))

@@ -81,9 +81,13 @@ def broken(
 
 def _break_even(case: str, ratio: float, results: Sequence[Measured]) -> str:
     """A round yields 1 + acceptance x length tokens, and costs `ratio` times as many plain steps."""
-    drafts = {each.metric: statistics.median(each.samples) for each in results if each.case == case}
-    acceptance, length = drafts.get("acceptance_rate", 0) / 100, drafts.get("draft_length", 0)
-    if not (acceptance and length):
+    drafts = {
+        each.metric: statistics.median(each.samples) / (100 if units.spelled(each.unit) == "%" else 1)
+        for each in results
+        if each.case == case
+    }
+    acceptance, length = drafts.get("acceptance_rate", 0), drafts.get("draft_length", 0)
+    if not (0 < acceptance <= 1 and length):
         return ""
     needed = ratio * (1 + acceptance * length) - 1
     beyond = ", which is impossible," if needed > length else ""

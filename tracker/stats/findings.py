@@ -53,7 +53,11 @@ def _impossible(found: Sequence[Level], ceiling: Ceiling) -> Iterator[Finding]:
         result = level.result
         if level.is_rate or not result.work or result.work.bytes <= ceiling.cache:
             continue
-        floor = (result.work.bytes - ceiling.cache) / ceiling.bandwidth / units.SECONDS[result.unit]
+        floor = (
+            (result.work.bytes - ceiling.cache)
+            / ceiling.bandwidth
+            * (units.conversion("s", result.unit) or 0)
+        )
         if not math.isfinite(floor) or level.point(0).high * HEADROOM >= floor:
             continue
         size, limit = units.quantity(result.work.bytes, "B"), units.quantity(ceiling.bandwidth, "B")

@@ -10,7 +10,7 @@ from tracker import units
 from tracker.schema.basics import Value
 from tracker.schema.findings import Point
 from tracker.schema.readings import Measured
-from tracker.schema.results import case_name
+from tracker.schema.results import case_name, typed
 
 # The chance that noise alone carries a level past one of its bounds.
 TAIL = 0.001
@@ -48,14 +48,19 @@ def levels(results: Iterable[Measured], exact: bool = False) -> list[Level]:
     """The gating times and rates. With `exact`, their noise is taken to be nothing."""
     found = []
     for result in results:
-        timed = result.unit in units.SECONDS if result.lower_is_better else result.unit.endswith("/s")
-        if not (timed and result.gates and min(result.samples) > 0):
+        if not (result.gates and _is_timed(result) and min(result.samples) > 0):
             continue
         logs = [math.log(sample) for sample in result.samples]
         middle = statistics.median(logs)
         reach = 0.0 if exact else _reach([abs(log - middle) for log in logs], result.independent)
         found.append(Level(result, math.exp(middle), middle if result.lower_is_better else -middle, reach))
     return found
+
+
+def _is_timed(result: Measured) -> bool:
+    if result.lower_is_better:
+        return units.conversion(result.unit, "s") is not None
+    return units.kind(result.unit) == "throughput" or "throughput" in result.metric.lower()
 
 
 def _reach(deviations: list[float], independent: bool) -> float:
@@ -96,4 +101,6 @@ def curves(found: Sequence[Level], param: str) -> list[tuple[str, list[Level]]]:
 
 
 def _is_size(value: Value | None) -> bool:
+    """A number may have come as text."""
+    value = typed(value) if isinstance(value, str) else value
     return isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < 1e100

@@ -26,7 +26,7 @@ def insert_all(session: Session, kind: type[Row], columns: Mapping[str, Sequence
     statement = (
         insert(table).inline().values({name: bindparam(name) for name in values}).compile(dialect=dialect)
     )
-    order = statement.positiontup or list(values)  # type: ignore[attr-defined]
+    order = statement.positiontup or list(values)
     rows = list(zip(*(values[name] for name in order), strict=True))
     named = rows if dialect.positional else [dict(zip(order, row, strict=True)) for row in rows]
     connection.exec_driver_sql(str(statement), named)

@@ -11,18 +11,11 @@ from tracker.errors import InputError
 from tracker.schema.readings import Figure
 from tracker.schema.results import Series, case_parts
 from tracker.store import aliases, bulk
-from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow, TestbedRow
+from tracker.store.models import SeriesRow
 from tracker.store.projects import digest
 
 _BATCH = 10_000
 Item = TypeVar("Item")
-
-
-class Point(NamedTuple):
-    position: int
-    sha: str
-    title: str
-    value: float
 
 
 class Known(NamedTuple):
@@ -131,35 +124,7 @@ def get(session: Session, project_id: int, series_id: int) -> SeriesRow | None:
     return row if row and row.testbed.project_id == project_id else None
 
 
-def listed(session: Session, project_id: int, containing: str, limit: int) -> Sequence[SeriesRow]:
-    query = select(SeriesRow).join(TestbedRow).where(TestbedRow.project_id == project_id)
-    query = query.where(SeriesRow.case.icontains(containing, autoescape=True))
-    order = (SeriesRow.gates.desc(), SeriesRow.benchmark, SeriesRow.id)
-    return session.scalars(query.order_by(*order).limit(limit)).all()
-
-
 def of_case(session: Session, series: SeriesRow) -> Sequence[SeriesRow]:
     """Every metric and version of a series' case, on its testbed."""
     query = select(SeriesRow).filter_by(testbed_id=series.testbed_id, case=series.case)
     return session.scalars(query.order_by(SeriesRow.id)).all()
-
-
-def history(session: Session, series_id: int, limit: int) -> list[Point]:
-    """The newest points on the branch, in ancestry order. A commit has one for each of its runs."""
-    query = (
-        select(CommitRow.position, CommitRow.sha, CommitRow.title, ResultRow.value)
-        .select_from(ResultRow)
-        .join(RunRow)
-        .join(CommitRow)
-        .where(ResultRow.series_id == series_id, CommitRow.position.is_not(None))
-        .order_by(CommitRow.position.desc(), RunRow.id.desc())
-    )
-    return [Point._make(row) for row in reversed(session.execute(query.limit(limit)).all())]
-
-
-def latest(session: Session, series_ids: Sequence[int]) -> dict[int, float | None]:
-    """The value that arrived last for each series, among commits on the branch."""
-    newest = select(ResultRow.value).join(RunRow).join(CommitRow).where(CommitRow.position.is_not(None))
-    newest = newest.where(ResultRow.series_id == SeriesRow.id).order_by(ResultRow.run_id.desc()).limit(1)
-    query = select(SeriesRow.id, newest.scalar_subquery()).where(SeriesRow.id.in_(series_ids))
-    return dict(session.execute(query).all())

@@ -50,9 +50,11 @@ def _store(session: Session, project: ProjectRow, batch: list[Lot]) -> Receipt:
     testbeds, located, old = _series(session, project.id, batch)
     stored = importing.stored_samples(session, {commit_id for commit_id, _ in commits.values()}, old)
     taken = importing.taken_names(session, project.id, [stamp.id for stamp, _ in batch if stamp.id])
-    headers, contents, known, label = [], [], 0, f"import-{secrets.token_hex(6)}"
+    headers: list[tuple[str, int, int, Stamp]] = []
+    contents, known, label = [], 0, f"import-{secrets.token_hex(6)}"
     for (stamp, _), owned in zip(batch, located, strict=True):
-        commit_id, new = commits[str(stamp.commit)][0], {}
+        commit_id = commits[str(stamp.commit)][0]
+        new: dict[int, Figure] = {}
         for series_id, figure in owned:
             if stored and stored[key := (commit_id, series_id, tuple(figure.samples))]:
                 stored[key] -= 1

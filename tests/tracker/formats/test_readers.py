@@ -9,6 +9,7 @@ import pytest
 
 from tracker import formats, units
 from tracker.errors import InputError
+from tracker.formats.recognising import READERS
 from tracker.schema.imports import Options
 from tracker.stats.findings import findings
 
@@ -96,7 +97,7 @@ def test_each_format_is_recognised_and_read(name):
 
 def test_every_format_has_a_reader_a_sample_and_a_place_in_the_manual():
     manual = (Path(__file__).parents[3] / "docs" / "import.md").read_text()
-    assert set(formats.FORMATS) == formats.READERS.keys() == {first[0] for first in FIRSTS.values()}
+    assert set(formats.FORMATS) == READERS.keys() == {first[0] for first in FIRSTS.values()}
     assert [name for name in formats.FORMATS if f"`{name}`" not in manual] == []
 
 

@@ -44,11 +44,21 @@ def test_llama_cpps_vulkan_cliff(rates, fall, recovery):
         assert [point.at for point in finding.curves[0].points] == [1, 2, 4, 8]
 
 
-def test_speculation_that_loses_says_where_it_would_break_even():
+@pytest.mark.parametrize(
+    ("unit", "written", "count"),
+    [("tokens/sec", int, 1), ("tps", int, 1), ("req/min", str, 1), ("%", int, 0)],
+)
+def test_a_cliff_shows_in_any_rate_and_along_a_batch_that_is_text(unit, written, count):
+    results = [result("decode", rate, unit, "speed", batch=written(n)) for n, rate in ((1, 32.63), (2, 8.04))]
+    assert len(findings(results, SUITE)) == count
+
+
+@pytest.mark.parametrize("acceptance", [(96.3, "%"), (96.3, "Percent"), (0.963, "ratio")])
+def test_speculation_that_loses_says_where_it_would_break_even(acceptance):
     results = [
         result("decode/speculative", 33.5, "t/s", mode="plain"),
         result("decode/speculative", 30.2, "t/s", mode="speculative"),
-        result("decode/speculative", 96.3, "%", "acceptance_rate", mode="speculative"),
+        result("decode/speculative", *acceptance, "acceptance_rate", mode="speculative"),
         result("decode/speculative", 12, "tokens", "draft_length", mode="speculative"),
     ]
     [finding] = findings(results, SUITE)

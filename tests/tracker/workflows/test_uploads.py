@@ -4,8 +4,6 @@ import itertools
 
 import pytest
 
-from tracker.store import series
-
 SHAS = [letter * 40 for letter in "abcd"]
 
 
@@ -16,8 +14,8 @@ def upload(service, commit, value, **more):
 
 
 def history(service):
-    with service.database.read() as session:
-        return [point.value for point in series.history(session, 1, 100)]
+    found = service.api("GET", "/projects/engine/results?case=decode").json()
+    return [point["value"] for point in found["results"]]
 
 
 @pytest.mark.parametrize("order", list(itertools.permutations(range(4)))[::3])
