@@ -15,6 +15,7 @@ from runners.machine import Machine
 from runners.sides import Source
 from tracker import git
 from tracker.errors import InputError
+from tracker.schema.tables import MAX_NUMBER
 from tracker.settings import Settings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -34,8 +35,8 @@ class Positive(click.ParamType[float]):
             number = float(str(value).strip().removesuffix(self.unit))
         except ValueError:
             number = math.nan
-        if not 0 < number < math.inf:
-            self.fail(f"{value} is not a number above 0", param, ctx)
+        if not 0 < number <= MAX_NUMBER:
+            self.fail(f"{value} is not a number above 0 and up to {MAX_NUMBER:,}", param, ctx)
         return number
 
 

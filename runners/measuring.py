@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from runners import pairing
+from runners import budgets, pairing
 from runners.commands import outputs
 from runners.commands.alternating import Alternation
 from runners.commands.tallies import Tally
@@ -32,7 +32,7 @@ class Terms:
 
 @dataclass
 class Round:
-    """`more` is about how many more seconds of budget would decide every case."""
+    """`more` is about how many more seconds of budget would decide every case; it may be infinite."""
 
     records: list[Record]
     seconds: float = 0
@@ -71,14 +71,14 @@ def measure(
         for record in workers:
             record.add({}, unbuilt, 0)
     elif workers:
-        found = _in_workers(workers, setting, terms.budget / shares, progress, terms.exhaust)
+        found = _in_workers(workers, setting, terms, shares, progress)
     commands.go_on(terms.budget - found.seconds, terms.exhaust)
     more = sum(max(group.needs(), default=0) for group in commands.groups)
     return replace(
         found,
         records=[*workers, *_records(tallies)],
         seconds=found.seconds + commands.seconds,
-        more=shares * found.more + more,
+        more=found.more + more,
         versions={side: commands.versions(side) | found.versions.get(side, {}) for side in (BASE, HEAD)},
         claims=[outputs.claims(t.task, t.command, t.readings[HEAD]) for t in tallies if HEAD in t.readings],
         notes=[*found.notes, *_notes(tallies), *(commands.card.notes() if commands.card else ())],
@@ -86,15 +86,15 @@ def measure(
 
 
 def _in_workers(
-    records: list[Record], setting: Setting, budget: float, progress: Progress, exhaust: bool
+    records: list[Record], setting: Setting, terms: Terms, shares: int, progress: Progress
 ) -> Round:
-    measured = pairing.measure(records, setting, budget, progress, exhaust)
-    # Starting a pair costs time that is charged to no case.
-    overhead = measured.seconds / (sum(sum(record.costs) for record in records) or 1)
-    more = sum(map(pairing.seconds_to_decide, records)) * max(overhead, 1)
-    return Round(
-        records, measured.seconds, more, measured.versions, measured.ceiling, notes=[*measured.notes]
-    )
+    budget = terms.budget / shares
+    measured = pairing.measure(records, setting, budget, progress, terms.exhaust)
+    more = 0.0
+    if not all(record.settled for record in records):
+        more = shares * budgets.needed(records, measured.paces, budget, measured.seconds) - measured.seconds
+    notes = [*measured.notes, *budgets.stall_note(records, measured.paces, budget, shares)]
+    return Round(records, measured.seconds, more, measured.versions, measured.ceiling, notes=notes)
 
 
 def _records(tallies: Sequence[Tally]) -> list[Record]:

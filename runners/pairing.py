@@ -6,15 +6,15 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from runners import budgets
 from runners.gpu_pairs import GpuPairs
 from runners.pairs import Pairs, Setting
+from runners.plans import Pace
 from runners.progress import Progress
 from runners.records import Record
 from tracker.schema.findings import Ceiling
 from tracker.stats.ranks import LOOKS
 
-# Slices are sized so that the budget holds at least this many pairs of every case.
-_PAIRS_IN_BUDGET = 8
 # With fewer pairs than this, nothing is known of a case's noise, so none is put before another.
 _PAIRS_TO_PLAN = 2
 
@@ -23,8 +23,9 @@ _PAIRS_TO_PLAN = 2
 class Measured:
     seconds: float
     versions: dict[int, dict[str, str]]
-    ceiling: Ceiling | None = None
-    notes: Sequence[str] = ()
+    ceiling: Ceiling | None
+    notes: Sequence[str]
+    paces: dict[str, Pace]
 
 
 def measure(
@@ -36,7 +37,7 @@ def measure(
     a hang is not charged, so one bad case can't starve the others. Nor is a case's first pair on a GPU,
     which may have to compile its kernels.
     """
-    seconds_per_side = budget / (2 * _PAIRS_IN_BUDGET * len(records))
+    seconds_per_side = budgets.seconds_per_side(budget, len(records))
     started, lost = time.monotonic(), 0.0
 
     def spent() -> float:
@@ -62,7 +63,7 @@ def measure(
                 if record.problems or compiling:
                     lost += seconds
             pairs.end_pair()
-        return Measured(spent(), pairs.versions, pairs.ceiling, pairs.notes())
+        return Measured(spent(), pairs.versions, pairs.ceiling, pairs.notes(), pairs.paces)
 
 
 def _affordable(record: Record, left: float) -> bool:
@@ -82,7 +83,7 @@ def _next_pair(records: Sequence[Record], left: float, exhaust: bool) -> list[Re
     ]
     if exhaust or any(len(record.reports) < _PAIRS_TO_PLAN for record in candidates):
         return candidates
-    needs = {id(record): seconds_to_decide(record) for record in candidates}
+    needs = {id(record): _seconds_to_decide(record) for record in candidates}
     chosen: list[Record] = []
     for record in sorted(candidates, key=lambda each: (not each.looks_changed(), needs[id(each)])):
         # A case that this budget can never decide must not block those that it can.
@@ -92,7 +93,7 @@ def _next_pair(records: Sequence[Record], left: float, exhaust: bool) -> list[Re
     return chosen or candidates
 
 
-def seconds_to_decide(record: Record) -> float:
+def _seconds_to_decide(record: Record) -> float:
     return 0.0 if record.settled else record.cost * (record.pairs_needed() - len(record.reports))
 
 

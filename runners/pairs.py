@@ -1,6 +1,5 @@
 """A pair: one fresh worker for each side, taking turns on the same cores."""
 
-import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from runners.parents import Parent
+from runners.plans import SHORTEST_SLICE, Pace, Plan
 from runners.problems import Problem, ending
 from runners.processes import Limits, Worker, replies
 from runners.sides import Built
@@ -15,16 +15,9 @@ from runners.workload import Task
 from tracker.schema.comparisons import Verdict
 from tracker.schema.findings import Ceiling
 
+__all__ = ["BASE", "HEAD", "Pairs", "Plan", "Setting"]
+
 BASE, HEAD = 0, 1
-# A callable gets this many slices in a pair where the budget allows. Any 32 calls in a row hold every
-# stall whose period divides 32, exactly as often as it deserves.
-SLICES = 32
-SHORTEST_SLICE = 0.002
-# The suite says itself where whole requests matter; its other cases need only this much time a side.
-SUITE_SECONDS = 0.06
-# Workers inherit their parent's memory layout. Where each side has a parent of its own, that could
-# favour one side in every pair, so such parents are replaced after this many pairs.
-PAIRS_PER_OWN_PARENT = 3
 
 
 @dataclass(frozen=True)
@@ -40,28 +33,15 @@ class Setting:
     scratch: Path
 
 
-@dataclass(frozen=True)
-class Plan:
-    slices: int
-    calls: int
-
-    @classmethod
-    def fitting(cls, seconds_per_call: float, seconds_per_side: float, request: int) -> "Plan":
-        """A request of several calls is always timed whole, however long it takes."""
-        calls = max(1, round(SHORTEST_SLICE / seconds_per_call))
-        slices = min(SLICES, 2 * max(1, round(seconds_per_side / (2 * calls * seconds_per_call))))
-        return cls(math.lcm(2, request) if request > 1 else slices, calls)
-
-
 class Pairs:
     """Runs cases in the current pair, and starts a fresh pair on request or after a crash."""
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
         self.parents: list[Parent] = []
-        self.forked = 0
         self.workers: dict[int, Worker] = {}
         self.plans: dict[str, Plan] = {}
+        self.paces: dict[str, Pace] = {}
         self.versions: dict[int, dict[str, str]] = {}
         # What a side could not load fails every case that needs it, without being tried again.
         self.unloadable: dict[tuple[int, str], Problem] = {}
@@ -82,10 +62,10 @@ class Pairs:
         plan = self.plans.get(task.name)
         self._all("warm_up", calls=plan.calls if plan else 1)
         if not self.problems:
-            allowed = min(seconds_per_side, SUITE_SECONDS) if task.in_suite else seconds_per_side
-            plan = self.plans[task.name] = plan or Plan.fitting(
-                self._seconds_per_call(), allowed, max(lengths.values())
-            )
+            if not plan:
+                pace = Pace(self._seconds_per_call(), max(lengths.values()), task.in_suite)
+                self.paces[task.name], plan = pace, pace.plan(seconds_per_side)
+                self.plans[task.name] = plan
             self._interleave(plan)
         reports = {} if self.problems else self._all("report")
         self._check()
@@ -121,7 +101,6 @@ class Pairs:
         if not self.parents:
             shared = launches[BASE] == launches[HEAD] and launches[BASE].preload
             self.parents = [Parent(launch, self.setting.limits) for launch in launches[: 1 if shared else 2]]
-        self.forked += 1
         for side in missing:
             try:
                 self.workers[side] = self.parents[side % len(self.parents)].fork()
@@ -204,9 +183,9 @@ class Pairs:
         for worker in self.workers.values():
             worker.close()
         self.workers = {}
-        own_parents = len(self.parents) == 2
-        lifetime = PAIRS_PER_OWN_PARENT if all(side.launch.preload for side in self.setting.sides) else 1
-        if (own_parents and self.forked >= lifetime) or not all(parent.alive for parent in self.parents):
+        # Workers inherit their parent's hash seed and memory layout. Where each side has a parent of its own,
+        # pairs that shared them would share their luck, and not be independent.
+        if len(self.parents) == 2 or not all(parent.alive for parent in self.parents):
             self.close()
         return statuses
 
@@ -215,4 +194,4 @@ class Pairs:
             worker.close()
         for parent in self.parents:
             parent.close()
-        self.workers, self.parents, self.forked = {}, [], 0
+        self.workers, self.parents = {}, []

@@ -74,7 +74,8 @@ def _shell(source: Source, config: Config, machine: Machine, checkout: Path) -> 
 
 def _ready(shell: Shell, config: Config, machine: Machine, params: Mapping[str, Value]) -> Built:
     checkout = shell.folder
-    own = _interpreter(config.interpreter and fill_text(config.interpreter, shell.values), checkout)
+    named = config.interpreter and fill_text(config.interpreter, shell.values)
+    own = _interpreter(named, checkout) if named or config.build else None
     threads = dict.fromkeys(_THREAD_VARIABLES, str(machine.threads))
     workers = replace(shell, variables=threads | _MALLOC_THRESHOLDS | shell.variables)
     wrapper, preload = tuple(workers.wrapper()), _preload(config, checkout, machine.device)

@@ -1,5 +1,6 @@
 """Turns what was measured into a comparison, with its findings."""
 
+import math
 from collections.abc import Sequence
 
 from runners import bandwidth, workload
@@ -17,12 +18,15 @@ from tracker.stats.findings import findings
 
 # Less data than this may fit a cache, so the machine's bandwidth isn't worth measuring for it.
 _SMALLEST_UNCACHED = 16e6
+# A worker's level rests on a few milliseconds, so its noise must be known before it is held against another.
+_FINDING_PAIRS = 5
 
 
 def summarize(request: Request, measured: Round) -> Comparison:
     outcomes = [outcome for record in measured.records for outcome in record.outcomes()]
     muted = sum(any(each.muted for each in record.treatments.values()) for record in measured.records)
     notes = [*measured.notes, *[f"Muted in laptime.toml: {wording.counted(muted, 'case')}."] * bool(muted)]
+    advised = any(each.advice for each in outcomes) and math.isfinite(measured.more)
     return Comparison(
         base=_side(request.base, request.machine, measured.versions.get(BASE, {})),
         head=_side(request.head, request.machine, measured.versions.get(HEAD, {})),
@@ -32,7 +36,7 @@ def summarize(request: Request, measured: Round) -> Comparison:
         results=[outcome for outcome in outcomes if outcome.gates],
         informing=[outcome for outcome in outcomes if not outcome.gates],
         findings=_findings(request, outcomes, measured),
-        needed_budget=measured.seconds + measured.more if any(each.advice for each in outcomes) else None,
+        needed_budget=measured.seconds + measured.more if advised else None,
         notes=[storable(masked(note))[:1000] for note in dict.fromkeys(notes)][:100],
     )
 
@@ -41,8 +45,15 @@ def _findings(request: Request, outcomes: Sequence[Outcome], found: Round) -> li
     """A GPU's ceiling comes from the workers; a CPU's is measured here."""
     claims, machine = workload.claims(request.config), request.machine
     treatment = request.config.treatment
+    enough = {
+        each.task.name
+        for each in found.records
+        if len(each.reports) >= (1 if each.task.command else _FINDING_PAIRS)
+    }
     measured = [
-        each for each in outcomes if each.head_samples and not treatment(each.case, each.metric).muted
+        each
+        for each in outcomes
+        if each.head_samples and each.case in enough and not treatment(each.case, each.metric).muted
     ]
     claims.ceiling = found.ceiling
     for more in found.claims:

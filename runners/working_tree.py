@@ -58,7 +58,8 @@ def _changed(root: Path) -> list[str]:
         if (root / path / ".git").exists():
             # A submodule that has moved or been edited is taken whole, as it lies there.
             found += [path, *(f"{path}/{inner}" for inner in _all_files(root / path))]
-        elif "__pycache__" not in Path(path).parts:
+        # The user's own environment would otherwise become the head's interpreter, and not the base's.
+        elif "__pycache__" not in Path(path).parts and Path(path).parts[0] != ".venv":
             found.append(path)
     return found
 

@@ -21,7 +21,8 @@ from tracker.schema.benchmarks import Benchmark
 from tracker.schema.config import CONFIG_FILE, Config, parse_config
 from tracker.schema.findings import Claims, Expectation, Growth
 from tracker.schema.results import Case
-from tracker.stats.expectations import shared_params
+from tracker.schema.tables import nearest
+from tracker.stats.expectations import rest_of, shared_params
 
 __all__ = ["Task", "Workload", "claims", "exactly", "for_job", "select"]
 
@@ -152,6 +153,14 @@ def _require_counterparts(expectation: Expectation, tasks: Sequence[Task], layer
         cases += [
             _suite_task(entry).case for entry in (*entries("full"), *gpu_catalogue.entries("full", layers))
         ]
+    params = sorted(
+        {key for case in cases for each in named if rest_of(case, each) is not None for key in case.params}
+    )
+    if params and (unknown := sorted(expectation.where.keys() - params)):
+        raise InputError(
+            f"{CONFIG_FILE}: `where` names {unknown[0]!r}, which is no param of {expectation.case}; "
+            + nearest(unknown[0], params)
+        )
     ours, theirs = (
         {shared_params(case, pattern, expectation) for case in cases} - {None}
         for pattern in (expectation.case, expectation.no_slower_than)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from runners import placeholders
+from runners import budgets, placeholders
 from runners.card import Card
 from runners.commands.tallies import Tally
 from runners.commands.turns import Ran, Turn
@@ -47,7 +47,7 @@ class Group:
 
     def needs(self) -> list[float]:
         """The seconds that would decide each undecided case."""
-        return [self.cost * (each.pairs_needed() - len(each.reports)) for each in self.open()]
+        return [self.cost * (budgets.pairs_to_decide(each) - len(each.reports)) for each in self.open()]
 
 
 class Alternation:

@@ -1,5 +1,9 @@
 """Findings from real measurements, declared in laptime.toml."""
 
+import pytest
+
+from tracker.errors import InputError
+
 TOML = """
     sensitivity = 300
     [[benchmark]]
@@ -14,6 +18,7 @@ TOML = """
     [[expectation]]
     case = "step/kind=clever"
     no_slower_than = "step/kind=plain"
+    margin = 900
     """
 BENCH = """
     import engine
@@ -40,12 +45,19 @@ def test_each_kind_is_found_and_said_to_be_new_or_not(tiny):
         "impossible": False,
     }
     assert found["expectation"]["cases"] == ["step/batch=2,kind=clever"]
-    shown = tiny.laptime("compare", base, head, "--only", "step/*clever", "--budget", "0.01").stdout
+    shown = tiny.laptime("compare", base, head, "--only", "step/*clever").stdout
     assert "New finding: step/kind=clever has a cliff" in shown
     assert "█" * 24 in shown
+    assert tiny.compare(base, head, "--only", "step/*clever", "--budget", "0.000001")[2]["findings"] == []
 
 
 def test_an_expectation_that_can_never_be_broken_is_refused(tiny):
     tiny.write({"laptime.toml": TOML.replace("kind=plain", "kind=plane"), "bench.py": BENCH})
     done = tiny.laptime("compare", "HEAD")
     assert (done.returncode, "covers no two cases" in done.stderr) == (2, True)
+
+
+def test_a_mistyped_param_in_where_is_refused(tiny, measure):
+    tiny.write({"laptime.toml": TOML + "where = { bacth = [1] }", "bench.py": BENCH})
+    with pytest.raises(InputError, match=r"names 'bacth'.*did you mean 'batch'"):
+        measure()

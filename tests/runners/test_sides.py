@@ -153,3 +153,19 @@ def test_a_shallow_detached_clone_can_be_checked_out(tiny, tmp_path):
     tiny.git("branch", "-qD", "main", cwd=shallow)
     checkouts.check_out(shallow, parent, tmp_path / "copy")
     assert (tmp_path / "copy/engine.py").read_text() == tiny.ENGINE.format(work=2)
+
+
+def test_parents_of_their_own_last_one_pair(tiny, measure, tmp_path):
+    (tmp_path / "heavy.py").write_text(f"open({str(tmp_path / 'imports')!r}, 'a').write('x')")
+    tiny.configure(f"preload = 'heavy'\nenv = {{ PYTHONPATH = '{tmp_path}', OWN = '{{commit}}' }}")
+    [result] = measure(tiny.first, tiny.commit({}), sensitivity=1e6).results
+    assert (tmp_path / "imports").read_text() == "xx" * len(result.head_samples)
+
+
+def test_the_working_trees_own_environment_is_no_sides_interpreter(tiny):
+    tiny.write({".venv/bin/python": "not ignored"})
+    assert working_tree.uncommitted(tiny.root) is None
+
+
+def test_a_flag_past_its_limit_is_refused(tiny):
+    assert "up to 10,000,000" in tiny.laptime("compare", "HEAD", "--budget", "1e308").stderr

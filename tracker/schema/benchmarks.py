@@ -54,7 +54,7 @@ class Benchmark(Table):
     check: Shell | None = None
     when: When | None = None
     order: dict[Name, Annotated[float, Field(ge=0, le=10)]] = {}
-    version: Annotated[str, Field(max_length=100)] | int = ""
+    version: Annotated[str, Field(max_length=100)] | Annotated[int, Field(ge=-(2**63), lt=2**63)] = ""
     gate: Annotated[Globs, Field(min_length=1)] | None = None
     work: str | None = None
     cold_l2: bool = False

@@ -17,6 +17,8 @@ from tracker.schema.findings import Expectation
 from tracker.schema.results import case_name
 from tracker.schema.setups import Setup, TestbedTable, Variant
 from tracker.schema.tables import (
+    MAX_NUMBER,
+    Count,
     Listed,
     Named,
     Positive,
@@ -52,7 +54,7 @@ class Config(Setup):
     when: When = "commit"
     build_timeout: Positive = 3600
     incremental: bool = False
-    publish_wait: Annotated[float, Field(ge=0)] = 600
+    publish_wait: Annotated[float, Field(ge=0, le=MAX_NUMBER)] = 600
     pythonpath: Annotated[list[RepoPath], Listed] = []
     preload: Annotated[list[Name], Listed] = []
     sensitivity: Positive | None = None
@@ -63,8 +65,8 @@ class Config(Setup):
     case: Annotated[list[CaseTable], Field(max_length=200), Repeated] = []
     expectation: Annotated[list[ExpectationTable], Field(max_length=90), Repeated] = []
     anchor: Name | None = None
-    backlog: Annotated[int, Field(ge=0)] = 10
-    drift_every: Annotated[int, Field(ge=0)] = 20
+    backlog: Count = 10
+    drift_every: Count = 20
     bot: BotTable = BotTable()
     variant: Annotated[dict[Name, Variant], Field(max_length=100), Named] = {}
     testbed: Annotated[dict[Name, TestbedTable], Field(max_length=100), Named] = {}
@@ -149,6 +151,8 @@ def parse_config(content: bytes, origin: str = CONFIG_FILE) -> Config:
         first = error.errors()[0]
         place = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
         raise InputError(": ".join(filter(None, [origin, place.lstrip("."), _message(first)]))) from None
+    except ValueError:  # Python refuses to read an integer of thousands of digits.
+        raise InputError(f"{origin} holds a number that is too long") from None
     if mistake := _dangling_name(config):
         raise InputError(f"{origin}: {mistake}")
     return config

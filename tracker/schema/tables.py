@@ -12,6 +12,8 @@ from tracker.schema.basics import Model, Name, Value
 
 # Linux refuses a longer argument than 128 KiB, and placeholders grow when they are filled.
 MAX_COMMAND = 20_000
+# Months of seconds and terabytes of MB, yet within what timers and databases take.
+MAX_NUMBER = 10_000_000
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
@@ -30,6 +32,8 @@ def inside_repository(path: str) -> str:
 def _scalar(value: Any) -> Any:
     if not isinstance(value, str | int | float) or (isinstance(value, float) and not math.isfinite(value)):
         raise ValueError(f"{value} must be a string, a finite number or a boolean")
+    if isinstance(value, int) and abs(value) >= 2**63:
+        raise ValueError("a whole number must fit 64 bits")
     return value
 
 
@@ -46,7 +50,7 @@ def _named(value: Any, info: ValidationInfo) -> Any:
 
 
 def _when(value: Any) -> Any:
-    if value in ("commit", "nightly", "request") or (type(value) is int and value > 0):
+    if value in ("commit", "nightly", "request") or (type(value) is int and 0 < value <= MAX_NUMBER):
         return "commit" if value == 1 else value
     raise ValueError(f'{value!r} must be "commit", "nightly", "request", or a number N for every Nth commit')
 
@@ -62,7 +66,8 @@ Repeated = BeforeValidator(_two_brackets)
 Named = BeforeValidator(_named)
 
 RepoPath = Annotated[str, AfterValidator(inside_repository)]
-Positive = Annotated[float, Field(gt=0)]
+Positive = Annotated[float, Field(gt=0, le=MAX_NUMBER)]
+Count = Annotated[int, Field(ge=0, le=MAX_NUMBER)]
 Scalar = Annotated[Value, BeforeValidator(_scalar)]
 Shell = Annotated[str, Field(max_length=MAX_COMMAND), AfterValidator(_command)]
 Globs = Annotated[list[Name], Field(max_length=100), Listed]
