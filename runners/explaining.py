@@ -44,7 +44,7 @@ def explain(request: comparing.Request, comparison: Comparison, progress: Progre
     explanations, traces = [], []
     for base in dict.fromkeys(each.base for each in slower):
         own = dataclasses.replace(request, base=dataclasses.replace(request.base, commit=base))
-        profiles = []
+        profiles: list[Profile] = []
         if cases := [(tasks[each.case], each) for each in chosen if each.base == base]:
             profiles, more = _profiles(own, cases, progress)
             traces += more

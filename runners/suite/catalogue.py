@@ -48,6 +48,8 @@ ORDERS = {"prefill": {"prompt": 1}, "decode/context": {"depth": 1}}
 EXPECTATIONS: list[dict[str, Any]] = [
     # Only at batch 1, as here: with many rows to share each read of the weights, int8 rightly loses.
     {"case": "moe/weights=int8", "no_slower_than": "moe/weights=bf16", "margin": 10},
+    # Half the bytes on half the shards, so each shard reads as much.
+    {"case": "moe/weights=int8,shards=2", "no_slower_than": "moe/weights=bf16,shards=4", "margin": 25},
     {
         "case": "decode/speculative/mode=speculative",
         "no_slower_than": "decode/speculative/mode=plain",

@@ -1,12 +1,21 @@
 """Loads the workload and the code under test, each from where it belongs."""
 
+import functools
 import importlib.metadata
 import importlib.util
+import inspect
 import linecache
 import platform
+import re
 import sys
 import types
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+
+_ADVICE = 'Name its folder in laptime.toml, as in pythonpath = ["src"], or install it in `build`'
+# Files here are often named after the library that they use, as in examples/transformers.py.
+_NOT_SOURCE = re.compile(r"bench(es|marks?)?|docs?|examples?|scripts|tests?|third_party|tools", re.IGNORECASE)
 
 
 def package(name: str, folder: Path) -> types.ModuleType:
@@ -52,8 +61,46 @@ def refuse_strays(working_tree: str, checkout: Path) -> None:
         if file.startswith(f"{working_tree}/"):
             raise RuntimeError(
                 f"{name} was imported from the working tree ({file}), not from the commit's checkout. "
-                'Name its folder in laptime.toml, as in pythonpath = ["src"], or install it in `build`'
+                + _ADVICE
             )
+
+
+def refuse_installed_copies(checkout: Path) -> None:
+    """Raise if a module that the commit holds came from elsewhere, where no commit can change it."""
+    if Path(sys.prefix).is_relative_to(checkout):
+        return
+    for name, own in _top_level_modules(checkout).items():
+        module = sys.modules.get(name)
+        file = vars(module).get("__file__") if isinstance(module, types.ModuleType) else None
+        if isinstance(file, str) and not Path(file).resolve().is_relative_to(checkout.resolve()):
+            raise RuntimeError(
+                f"{name} was imported from {file}, not from the commit's {own.relative_to(checkout)}. "
+                + _ADVICE
+            )
+
+
+@functools.cache
+def _top_level_modules(checkout: Path) -> dict[str, Path]:
+    """At the root, or in a folder of it that is no package, such as src/."""
+    folders = [
+        folder
+        for folder in checkout.glob("[!.]*/")
+        if not _NOT_SOURCE.fullmatch(folder.name) and not (folder / "__init__.py").exists()
+    ]
+    found = {}
+    for folder in (*folders, checkout):
+        found |= {file.stem: file for file in folder.glob("[!_]*.py")}
+        found |= {file.parent.name: file.parent for file in folder.glob("*/__init__.py")}
+    return {name: own for name, own in found.items() if name not in sys.stdlib_module_names}
+
+
+def bound_check(check: Callable[..., Any], name: str, params: dict[str, Any]) -> Callable[[Any], Any]:
+    """A check that can't be called is the benchmark's mistake, and must not pass for wrong output."""
+    try:
+        inspect.signature(check).bind(None, **params)
+    except TypeError as error:
+        raise TypeError(f"{name} must take ({', '.join(['output', *params])}): {error}") from None
+    return functools.partial(check, **params)
 
 
 def versions() -> dict[str, str]:

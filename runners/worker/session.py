@@ -6,7 +6,6 @@ or `{"error": TEXT, "kind": "skip" | "missing" | "error"}` with the traceback in
 
 import base64
 import faulthandler
-import functools
 import importlib
 import json
 import os
@@ -52,7 +51,7 @@ class Session(Profiling):
         call = self._function(python)(**params)
         if not callable(call):
             raise TypeError(f"{python} must return the callable to time, not {type(call).__name__}")
-        checker = functools.partial(self._function(check), **params) if check else None
+        checker = loading.bound_check(self._function(check), check, params) if check else None
         self.trial = CallableTrial(self._clock(cold, held=cold), call, checker)
         if work:
             declared = self._function(work)(**params)
@@ -76,6 +75,7 @@ class Session(Profiling):
         self.trial.slice(calls)
         if self.working_tree:
             loading.refuse_strays(self.working_tree, self.checkout)
+        loading.refuse_installed_copies(self.checkout)
 
     def pin(self, cores: list[int]) -> None:
         process.pin(cores)

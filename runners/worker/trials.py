@@ -1,6 +1,7 @@
 """A case that is set up in this process: its timed calls, its metrics and its check."""
 
 import math
+import reprlib
 import statistics
 from collections import defaultdict
 from collections.abc import Callable
@@ -43,8 +44,16 @@ class CallableTrial:
     def check(self) -> None:
         # `return a == b` in place of an assert would otherwise be a check that cannot fail.
         verdict = self.checker(self.output) if self.checker else None
-        if type(verdict).__name__ in ("bool", "bool_") and not verdict:
-            raise AssertionError("the check returned False")
+        try:
+            passed = verdict is None or bool(verdict)
+        except Exception as error:
+            kind = type(verdict).__name__
+            raise AssertionError(
+                f"the check returned a value of type {kind} that is neither true nor false; "
+                "reduce it, as with .all(), or use assert"
+            ) from error
+        if not passed:
+            raise AssertionError(f"the check returned {reprlib.repr(verdict)}")
 
     def close(self) -> None:
         pass

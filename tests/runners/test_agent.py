@@ -1,5 +1,8 @@
 """A real agent against a real server, on a real repository."""
 
+import base64
+import gzip
+import os
 import re
 import subprocess
 import time
@@ -7,7 +10,9 @@ import time
 import pytest
 from sqlalchemy import select
 
+from runners import agent as runner
 from tracker.client import Client
+from tracker.schema.jobs import Answer, Lease, Registration
 from tracker.store import comparisons, traces
 from tracker.store.database import Database
 from tracker.store.models import ComparisonRow
@@ -94,3 +99,33 @@ def test_a_bad_token_or_address_is_a_clear_error(tiny, service):
         done = tiny.laptime("agent", *arguments)
         assert done.returncode == 2
         assert message in done.stderr
+
+
+def test_an_answer_too_large_with_its_traces_goes_without_them(tiny, service):
+    reader = service(tiny.with_work(6))
+    client = Client(tiny.environment["LAPTIME_SERVER"], tiny.environment["LAPTIME_TOKEN"])
+    agent = client.register(Registration(name="one", testbed={"name": "cpu"}))
+    while not (lease := client.lease(agent)):
+        time.sleep(0.2)
+    series = {
+        "metric": "latency",
+        "unit": "ms",
+        "lower_is_better": True,
+        "sensitivity": 5,
+        "base": lease.base,
+    }
+    failed = series | {"verdict": "failed", "trouble": {"side": "head", "reason": "no", "log": "x" * 20_000}}
+    comparison = {"base": {"commit": lease.base}, "head": {"commit": lease.head}, "testbed": {"name": "cpu"}}
+    comparison |= {"seconds": 1, "results": [failed | {"benchmark": f"b{index}"} for index in range(300)]}
+    trace = {"case": "b0", "side": "head", "content": base64.b64encode(gzip.compress(os.urandom(490_000)))}
+    runner._send(client, lease.job, Answer(key=lease.key, comparison=comparison, traces=[trace] * 6))
+    assert [alert["verdict"] for alert in reader.alerts("tiny")] == ["failed"]
+
+
+def test_an_agent_refuses_pull_request_code_whatever_the_server_says():
+    commits = dict.fromkeys(("base", "head", "workload"), "a" * 40)
+    lease = Lease(job=1, key="key", seconds=60, kind="pull", repo="nowhere", **commits)
+    assert (
+        runner._answer(None, lease, print, pull_requests=False).error
+        == "this agent refuses pull-request code"
+    )

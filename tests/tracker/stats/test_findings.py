@@ -83,12 +83,7 @@ def test_flashinfers_top_k_is_slower_than_top_k_with_top_p():
 
 
 def test_tgis_int8_was_impossibly_fast_before_and_slower_than_bf16_after():
-    claims = Claims(
-        expectations=[
-            Expectation(case="moe/weights=int8,shards=2", no_slower_than="moe/weights=bf16, shards=4")
-        ],
-        ceiling=Ceiling(bandwidth=1555e9, cache=40e6),
-    )
+    claims = SUITE.model_copy(update={"ceiling": Ceiling(bandwidth=1555e9, cache=40e6)})
 
     def run(int8):
         work = {"work": Work(bytes=23e9, flops=46e9)}
