@@ -64,6 +64,18 @@ def outcome(case: Series, base: str, ratio: float) -> Outcome:
     return Outcome(**dict(case), **figures, **samples, verdict=verdict, sensitivity=5, base=base)
 
 
+def timed(client: TestClient, path: str, requests: int) -> str:
+    times, cpu_start = [], time.process_time()
+    for _ in range(requests):
+        start = time.perf_counter()
+        size = len(client.get(path).raise_for_status().content)
+        times.append(time.perf_counter() - start)
+    cpu = (time.process_time() - cpu_start) / requests
+    tail = statistics.quantiles(times, n=20, method="inclusive")[-1]
+    cells = [f"{1000 * seconds:.0f} ms" for seconds in (statistics.median(times), tail, cpu)]
+    return " | ".join([*cells, f"{size / 1000:.0f} kB"])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="10 series, and 5 requests of each page")
@@ -83,20 +95,14 @@ def main() -> None:
         client, queries = TestClient(create_app(database, settings)), []
         event.listen(database.engine, "before_cursor_execute", lambda *_: queries.append(1))
         print(f"{count * options.commits:,} results: {count:,} series at {options.commits:,} commits\n")
-        print("| Page | Median | 95th percentile | Size | Queries |\n|---|---|---|---|---|")
+        print("| Page | Median | 95th percentile | CPU | Size | Queries |\n|---|---|---|---|---|---|")
         for path in [*(f"/projects/engine{path}" for path in paths), "/api/v1/projects/engine/series/1"]:
-            times = []
-            for _ in range(requests + 1):
-                queries.clear()
-                start = time.perf_counter()
-                size = len(client.get(path).raise_for_status().content)
-                times.append(1000 * (time.perf_counter() - start))
-            middle, tail = (
-                statistics.median(times[1:]),
-                statistics.quantiles(times[1:], n=20, method="inclusive")[-1],
+            client.get(path)
+            queries.clear()
+            measured = timed(client, path, requests)
+            print(
+                f"| `{path.replace(tip, 'SHA').replace(parent, 'SHA')}` | {measured} | {len(queries) // requests} |"
             )
-            name = path.replace(tip, "SHA").replace(parent, "SHA")
-            print(f"| `{name}` | {middle:.0f} ms | {tail:.0f} ms | {size / 1000:.0f} kB | {len(queries)} |")
 
 
 if __name__ == "__main__":

@@ -44,6 +44,9 @@ def test_a_bisected_alert_still_says_what_is_spared(service):
     assert (alert["commit"], alert["suspects"], alert["bisections"][0]["state"]) == (line[2], 1, "found")
     assert "spares prefill" in alert["affected"]
     assert "First bad commit" in service.page("/alerts/1")
+    assert "<h1>decode is 20% slower" in service.page(f"/commits/{line[2]}")
+    assert "not this one alone" in service.page(f"/commits/{line[-1]}")
+    assert service.page("/commits").count("Found by bisection") == 1
 
 
 def test_the_inbox_ranks_filters_and_pages(service, monkeypatch):

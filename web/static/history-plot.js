@@ -102,7 +102,7 @@ export function draw(element, data, [from, to]) {
     margin: { ...MARGIN, autoexpand: false },
     legend: { orientation: "h", x: 0, xref: "container", y: 0.99, yref: "container", yanchor: "top", traceorder: "normal", bgcolor: "rgba(0,0,0,0)" },
     xaxis: { ...axis(""), range: [from, to], tickvals: ticks.map((index) => data.positions[index]), ticktext: ticks.map((index) => data.shas[index].slice(0, 7)), tickangle: 0, showgrid: false, showline: true, zeroline: false },
-    yaxis: { ...axis(`${data.metric} (${data.unit})`), range: extent(drawn, from, to) },
+    yaxis: { ...axis(data.unit ? `${data.metric} (${data.unit})` : data.metric), range: extent(drawn, from, to) },
     yaxis2: { overlaying: "y", range: [0, 1], visible: false },
     shapes: [
       ...ranges.map(({ first, last, tone }) => ({ ...upright, type: "rect", x0: first - 0.5, x1: last + 0.5, fillcolor: colour(tone), opacity: 0.12, line: { width: 0 } })),

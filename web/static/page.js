@@ -68,4 +68,3 @@ function schedule() {
 }
 
 schedule();
-document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

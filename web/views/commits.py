@@ -6,6 +6,8 @@ from datetime import datetime
 from pydantic import Field
 from sqlalchemy.orm import Session
 
+from tracker import git
+from tracker.schema.comparisons import Verdict
 from tracker.schema.findings import Finding
 from tracker.store import alerts, commits, comparisons, findings, inbox, jobs, runs
 from tracker.store.models import CommitRow, Plan, ProjectRow
@@ -20,11 +22,20 @@ MAX_RUNS = 5
 MAX_RESULTS = 500
 
 
+class Blame(Document):
+    id: int
+    verdict: Verdict
+    sentence: str
+
+
 class Landed(Commit):
     parent: str | None = Field(description="The first parent.")
     plan: Plan = Field(description="Whether the service measures it.")
     uploaded: bool = Field(description="It has runs that were measured elsewhere.")
     jobs: list[Job]
+    alert: Blame | None = Field(
+        description="The one whose culprit it is, by its own comparison or a bisection."
+    )
 
 
 class Commits(Document):
@@ -59,7 +70,14 @@ class CommitDetail(Landed):
 def _landed(session: Session, rows: Sequence[CommitRow]) -> list[Landed]:
     ids = [row.id for row in rows]
     uploaded = {run.commit_id for run in runs.uploaded(session, ids)}
-    found = {row.sha: Landed.of(row, uploaded=row.id in uploaded, jobs=[]) for row in rows}
+    blamed = {
+        commit_id: Blame.of(each, sentence=git.without_credentials(each.sentence))
+        for commit_id, each in alerts.of_commits(session, ids).items()
+    }
+    found = {
+        row.sha: Landed.of(row, uploaded=row.id in uploaded, jobs=[], alert=blamed.get(row.id))
+        for row in rows
+    }
     for job in described(session, jobs.of_commits(session, ids)):
         found[job.head].jobs.append(job)
     return list(found.values())
