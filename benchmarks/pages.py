@@ -1,6 +1,7 @@
 """How long each page takes, how large it is, and how many queries it asks, on a long history."""
 
 import argparse
+import gc
 import hashlib
 import random
 import statistics
@@ -93,6 +94,7 @@ def main() -> None:
         projects.create(database, settings.cache_dir, "engine", public=True)
         fill(database, options.commits, cases)
         client, queries = TestClient(create_app(database, settings)), []
+        gc.freeze()  # As `laptime serve` does.
         event.listen(database.engine, "before_cursor_execute", lambda *_: queries.append(1))
         print(f"{count * options.commits:,} results: {count:,} series at {options.commits:,} commits\n")
         print("| Page | Median | 95th percentile | CPU | Size | Queries |\n|---|---|---|---|---|---|")

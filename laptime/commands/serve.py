@@ -1,5 +1,6 @@
 """`laptime serve`."""
 
+import gc
 import getpass
 import ipaddress
 import os
@@ -71,5 +72,7 @@ def command(port: int, host: str, poll: float | None, database_url: str | None) 
             click.echo(f"Open this link to sign in; it works once: {link}", err=True)
         else:
             click.echo("To sign in, open the link that `laptime token link` prints.", err=True)
+        # A long history sets off full collections, and each would walk all that has been imported.
+        gc.freeze()
         config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=10)
         uvicorn.Server(config).run([listener])

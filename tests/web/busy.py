@@ -81,3 +81,7 @@ def post(service, path, **body):
 def table(service, path, **params):
     response = service.api("GET", f"{PROJECT}{path}", params=params | {"format": "csv"}).raise_for_status()
     return list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
+
+
+def tray(service, name="open", **params):
+    return [alert["id"] for alert in get(service, "/inbox", **params)["trays"][name]]

@@ -1,53 +1,19 @@
-"""Who may do what: every route, tokens' ends, public projects, and signing in."""
+"""Who may do what, on every route."""
 
 import re
-from datetime import timedelta
 
 import pytest
 from fastapi.routing import iter_route_contexts
-from fastapi.testclient import TestClient
-from sqlalchemy import update
 
+from tests.web.callers import bearer, browser, csrf
 from tests.web.service import outcome
-from tracker.store import tokens
-from tracker.store.columns import now
-from tracker.store.models import Scope
-from tracker.store.models.projects import LinkRow, SignInRow, TokenRow
-from tracker.workflows import access, projects
+from tracker.workflows import projects
 
 # A route that is not named here must need a reader to get it, and a writer for anything else.
 OPEN = {"/healthz", "/api/v1/openapi.json", "/sign-in", "/sign-out", "/static", "/static/plotly"}
 LISTS = {"/", "/api/v1/projects"}
 SIGNED = {"/api/v1/projects/{project}/webhook"}
 FOR_AGENTS = re.compile(r"/api/v1/(agents|jobs)\b")
-TRIAGE = "/api/v1/projects/engine/alerts/1/triage"
-
-
-def bearer(token):
-    return {"Authorization": f"Bearer {token}"}
-
-
-def browser(service, token=None, url="http://127.0.0.1"):
-    client = TestClient(service.client.app, base_url=url)
-    if token:
-        client.post("/sign-in", json={"token": token}).raise_for_status()
-    return client
-
-
-def csrf(client, project="engine"):
-    page = client.get(f"/projects/{project}").text
-    return {"X-CSRF-Token": re.search(r'name="csrf" content="(\w+)"', page)[1]}
-
-
-def change(service, row, **values):
-    with service.database.write() as session:
-        session.execute(update(row).values(**values))
-
-
-def link(service, project=None):
-    with service.database.write() as session:
-        found = project and projects.existing(session, project)
-        return access.link(session, "http://127.0.0.1", found, Scope.WRITE, "Linked").partition("#")[2]
 
 
 def routes(service):
@@ -115,77 +81,3 @@ def test_a_private_project_is_neither_listed_nor_told_from_a_missing_one(service
         assert (hidden.status_code, hidden.text) == (401, missing.text)
     assert stranger.get("/api/v1/projects", headers=bearer(service.tokens["agent"])).json()["projects"] == []
     assert browser(service, service.tokens["read"]).get("/").url.path == "/projects/engine"
-
-
-@pytest.mark.parametrize(("column", "word"), [("expires_at", "expired"), ("revoked_at", "revoked")])
-def test_a_token_that_ends_takes_its_sign_ins_along(service, column, word):
-    service.create(follow=False)
-    client = browser(service, service.tokens["read"])
-    assert client.get("/projects/engine").status_code == 200
-    change(service, TokenRow, **{column: now()})
-    assert client.get("/projects/engine").status_code == 401
-    assert service.api("GET", "/projects/engine/alerts").json() == {"detail": f"the token is {word}"}
-    assert client.post("/sign-in", json={"token": service.tokens["read"]}).status_code == 401
-
-
-def test_actions_need_a_person_and_a_current_page(service):
-    service.started().land(outcome("slower", 2))
-    nobody = projects.create_token(service.database, "engine", Scope.ADMIN)
-    body = {"action": "acknowledge"}
-    assert "personal" in service.client.post(TRIAGE, json=body, headers=bearer(nobody)).json()["detail"]
-    assert "not personal" in service.client.post("/sign-in", json={"token": nobody}).json()["detail"]
-    client, other = (browser(service, f" {service.tokens['write']}\n") for _ in range(2))
-    assert client.post(TRIAGE, json=body, headers=csrf(other)).status_code == 403
-    assert service.alerts()[0]["state"] == "open"
-    assert client.post(TRIAGE, json=body, headers=csrf(client)).json()["state"] == "acknowledged"
-
-
-def test_the_cookie(service, tmp_path):
-    service.create(follow=False)
-    body = {"token": service.tokens["write"]}
-    remote = browser(service, url="http://laptime.example.com")
-    assert "HTTPS" in remote.post("/sign-in", json=body).json()["detail"]
-    proxied = remote.post("/sign-in", json=body, headers={"Origin": "https://laptime.example.com"})
-    assert {"HttpOnly", "Secure", "SameSite=lax"} <= set(proxied.headers["set-cookie"].split("; "))
-    client = browser(service)
-    assert client.post("/sign-in", json=body, headers={"Sec-Fetch-Site": "cross-site"}).status_code == 403
-    first, second = (client.post("/sign-in", json=body).cookies["laptime"] for _ in range(2))
-    stored = b"".join(file.read_bytes() for file in tmp_path.glob("laptime.db*"))
-    page = client.get("/projects/engine").text
-    assert not any(secret in page or secret.encode() in stored for secret in (second, body["token"]))
-    with service.database.read() as session:
-        assert (len(tokens.of_cookie(session, first)), len(tokens.of_cookie(session, second))) == (0, 1)
-    assert client.post("/sign-out").status_code == 403
-    client.post("/sign-out", headers=csrf(client)).raise_for_status()
-    assert client.get("/projects/engine", headers={"Cookie": f"laptime={second}"}).status_code == 401
-
-
-def test_a_browser_keeps_a_sign_in_for_each_project_until_it_ends(service):
-    service.create("other", follow=False)
-    client = browser(service, service.tokens["read"])
-    service.create(follow=False)
-    client.post("/sign-in", json={"token": service.tokens["write"]})
-    assert re.findall(r'href="/projects/(\w+)"', client.get("/").text) == ["engine", "other"]
-    change(service, SignInRow, expires_at=now())
-    assert client.get("/").status_code == 401
-
-
-def test_a_link_works_once_and_for_a_day(service):
-    client, code = browser(service), link(service)
-    assert "no project yet" in client.post("/sign-in", json={"token": code}).json()["detail"]
-    service.create(follow=False)
-    service.create("other", follow=False)
-    assert client.get("/projects/engine", headers=bearer(code)).status_code == 401
-    assert client.post("/sign-in", json={"token": code}).json() == {"url": "/"}
-    assert "Linked" in client.get("/projects/other").text
-    assert browser(service).post("/sign-in", json={"token": code}).status_code == 401
-    narrow = browser(service, link(service, "engine"))
-    assert [narrow.get(f"/projects/{name}").status_code for name in ("engine", "other")] == [200, 401]
-    late = link(service)
-    change(service, LinkRow, expires_at=now() - timedelta(seconds=1))
-    assert "expired" in client.post("/sign-in", json={"token": late}).json()["detail"]
-
-
-def test_signing_in_leads_only_to_our_own_pages(service):
-    for elsewhere in ("https://example.com", "//example.com", "javascript:x", "/\\example.com"):
-        assert 'data-next="{url}"' in service.client.get("/sign-in", params={"next": elsewhere}).text

@@ -72,12 +72,14 @@ def trays(
     """A page of one tray; without one, of the open alerts, with a glimpse of the others."""
     spans = {} if tray else dict.fromkeys(inbox.TRAYS, (0, GLIMPSE))
     spans[tray or "open"] = (offset, PAGE)
+    counts = inbox.counts(session, project.id, wanted)
+    rows = {
+        name: inbox.in_tray(session, project.id, name, wanted, *span) if counts[name] else []
+        for name, span in spans.items()
+    }
     return Inbox(
-        counts=inbox.counts(session, project.id, wanted),
-        trays={
-            name: [alert(*each) for each in inbox.in_tray(session, project.id, name, wanted, *span)]
-            for name, span in spans.items()
-        },
+        counts=counts,
+        trays={name: [alert(*each) for each in found] for name, found in rows.items()},
         undecided=listed(session, project),
         warnings=list(jobs.problems(activity.of_testbeds(session, project.id))),
         undelivered=deliveries.count_troubled(session, project.id),
