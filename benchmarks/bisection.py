@@ -1,7 +1,7 @@
 """How often `laptime bisect` names the exact culprit among 64 real commits, beside `asv find`.
 
-Usage: python benchmarks/bisection.py [--asv PATH_TO_ASV] [--tries N] [--replays N].
-Run nothing else meanwhile. `--tries 1 --replays 100` is a quick check of the script.
+Usage: python benchmarks/bisection.py [--asv PATH_TO_ASV] [--tries N] [--replays N] [--quick].
+Run nothing else meanwhile. `--quick` only checks the script, on one range with a slowdown of 3x.
 """
 
 import argparse
@@ -50,10 +50,10 @@ def make_range(repo: Repository, case: tuple[str, int], extra: int, chance: rand
     return Range(case, line[-1], line[place - 1] if extra else None)
 
 
-def laptime(repo: Repository, span: Range) -> Answer:
+def laptime(repo: Repository, span: Range, sensitivity: int) -> Answer:
     only = "light/kind={},size={}".format(*span.case)
     command = [sys.executable, "-P", "-m", "laptime", "bisect", repo.base, span.bad, "--only", only]
-    done, seconds = repo.timed([*command, "--no-explain", "--json"])
+    done, seconds = repo.timed([*command, f"--sensitivity={sensitivity}", "--no-explain", "--json"])
     if not done.stdout:
         raise RuntimeError(done.stderr)
     result = json.loads(done.stdout)
@@ -85,18 +85,18 @@ def show(label: str, tool: str, runs: list[tuple[Range, Answer]]) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def real_commits(tries: int, program: str | None) -> None:
+def real_commits(extras: dict[str, int], sensitivity: int, tries: int, program: str | None) -> None:
     print("| Range | Tool | Right | Blamed wrongly | Probes | Median time |\n|---|---|---|---|---|---|")
     chance = random.Random(0)
     with tempfile.TemporaryDirectory() as folder:
         repo = Repository(Path(folder))
         if program:
             repo.timed([program, "machine", "--yes"])
-        for label, extra in EXTRA_UNITS.items():
+        for label, extra in extras.items():
             ours, theirs = [], []
             for kind in chance.sample(engine.KINDS, tries):
                 span = make_range(repo, (kind, chance.choice(engine.SIZES)), extra, chance)
-                ours.append((span, laptime(repo, span)))
+                ours.append((span, laptime(repo, span, sensitivity)))
                 if program:
                     theirs.append((span, asv(repo, program, span)))
             show(label, "Laptime", ours)
@@ -125,11 +125,14 @@ def main() -> None:
     parser.add_argument("--asv", help="asv's program, in an environment that has virtualenv")
     parser.add_argument("--tries", type=int, default=5, choices=range(11), help="real ranges of each kind")
     parser.add_argument("--replays", type=int, default=500, help="replayed searches of each kind")
+    parser.add_argument("--quick", action="store_true")
     options = parser.parse_args()
-    if options.tries:
-        real_commits(options.tries, options.asv)
+    if options.quick:
+        real_commits({"3x the work": 40}, 100, 1, options.asv)
+    elif options.tries:
+        real_commits(EXTRA_UNITS, 5, options.tries, options.asv)
     if options.replays:
-        replays(options.replays)
+        replays(10 if options.quick else options.replays)
 
 
 if __name__ == "__main__":
