@@ -21,7 +21,7 @@ KINDS = {
     "command": f'command = "{RUN} bench"',
     "server": f'server = "{RUN} serve {{port}}"\ncommand = "{RUN} ask {{port}}"',
 }
-COMPARE = [sys.executable, "-P", "-m", "laptime", "compare", "--json", "--budget=18", "--sensitivity=10"]
+COMPARE = [sys.executable, "-P", "-m", "laptime", "compare", "--json", "--budget=40", "--sensitivity=10"]
 
 
 def trials(repo: Repository, label: str, extra: int, count: int) -> None:
