@@ -18,12 +18,19 @@ from tracker.schema.readings import Reading
 __all__ = ["FORMATS", "MAX_BYTES", "TOO_LARGE", "Reading", "bulk", "nothing_in", "read"]
 
 MAX_BYTES = 200_000_000
+MAX_RESULTS = 1_000_000
 TOO_LARGE = f"the file is larger than the limit of {MAX_BYTES // 10**6} MB; split it"
 # Rows that are left out for these reasons are the benchmark's fault, not the file's.
 _MEASURED = ("failed", "skipped", "zero")
 
 
-def read(content: bytes, origin: str, format: str | None = None, options: Options | None = None) -> Reading:
+def read(
+    content: bytes,
+    origin: str,
+    format: str | None = None,
+    options: Options | None = None,
+    limit: int = MAX_RESULTS,
+) -> Reading:
     """Read a result file; `origin` names it in messages. Rows that failed are no error, but `skipped`."""
     options = options or Options()
     format = format or options.format
@@ -31,7 +38,7 @@ def read(content: bytes, origin: str, format: str | None = None, options: Option
         nearest = difflib.get_close_matches(format.lower(), FORMATS, n=1)
         hint = f"did you mean {nearest[0]!r}?" if nearest else f"use {', '.join(FORMATS)}"
         raise InputError(f"there is no format {format!r}; {hint}")
-    into = Collector(Reading(origin, format or ""), options)
+    into = Collector(Reading(origin, format or ""), options, limit)
     try:
         text = _decoded(content)
         del content

@@ -15,8 +15,6 @@ from tracker.schema.imports import Options
 from tracker.schema.readings import Figure, Reading, Skipped, Stamp, Why
 from tracker.schema.results import case_name, typed
 
-MAX_FIGURES = 1_000_000
-MAX_SKIPPED = 200_000
 MAX_PARAMS = 64
 MAX_NOTES = 30
 Item = TypeVar("Item")
@@ -32,8 +30,9 @@ class Metric(NamedTuple):
 class Collector:
     """One file's reading, as it grows. `record` is the one being read."""
 
-    def __init__(self, reading: Reading, options: Options) -> None:
+    def __init__(self, reading: Reading, options: Options, limit: int) -> None:
         self.reading, self.options, self.record = reading, options, Record(1, {})
+        self.limit = limit
         self.hinted: list[Row] = []
         settings = [setting.partition("=") for setting in options.param]
         self.params = {key.strip(): typed(value.strip()) for key, given, value in settings if given}
@@ -53,15 +52,15 @@ class Collector:
                 self.skip("invalid", str(error))
             except Ambiguous as error:
                 raise InputError(f"line {self.record.line}: {error}") from None
-            if len(self.reading.results) > MAX_FIGURES:
-                raise InputError(f"line {self.record.line}: the limit is {MAX_FIGURES:,} results a file")
+            if len(self.reading.results) > self.limit:
+                raise InputError(f"line {self.record.line}: the limit is {self.limit:,} results a file")
 
     def skip(
         self, kind: Why, reason: str, case: str | None = None, metric: str | None = None, line: int = 0
     ) -> None:
         where = (self.reading.origin, line or self.record.line)
-        if len(self.reading.skipped) >= MAX_SKIPPED:
-            raise InputError(f"line {where[1]}: over {MAX_SKIPPED:,} rows are left out; this one: {reason}")
+        if len(self.reading.skipped) >= self.limit // 5:
+            raise InputError(f"line {where[1]}: too many rows are left out, such as this one: {reason}")
         self.reading.skipped.append(Skipped(*where, kind, cleaned(reason, 500), case, metric))
 
     def note(self, sentence: str) -> None:

@@ -1,7 +1,9 @@
 """Passes uploaded histories through the detector, and keeps what it finds on the record."""
 
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from sqlalchemy.orm import Session
 
@@ -29,10 +31,15 @@ _PAUSE = 3.0
 _resumes = 0.0
 
 
-def give_way() -> None:
+@contextmanager
+def giving_way() -> Iterator[None]:
     """Let a large import go first. Its next batch would only make the detector do its work again."""
     global _resumes
-    _resumes = time.monotonic() + _PAUSE
+    _resumes = math.inf
+    try:
+        yield
+    finally:
+        _resumes = time.monotonic() + _PAUSE
 
 
 def catch_up(database: Database) -> None:
@@ -43,8 +50,8 @@ def catch_up(database: Database) -> None:
         if unread is None:
             return
         for start in range(0, len(unread.series_ids), _SERIES_PER_TRANSACTION):
-            while (pause := _resumes - time.monotonic()) > 0:
-                time.sleep(pause)
+            while time.monotonic() < _resumes:
+                time.sleep(0.1)
             with database.read() as session:
                 batch = backlog.series(session, unread.series_ids[start : start + _SERIES_PER_TRANSACTION])
                 found = [(series.id, _examine(session, series, unread.position)) for series in batch]

@@ -17,11 +17,10 @@ from tracker.schema.readings import Figure, Reading, Stamp
 from tracker.store import importing, projects, runs, series
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, ProjectRow, RunRow
-from tracker.workflows import findings, histories, placing, renaming
+from tracker.workflows import findings, placing, renaming
 
 MAX_LISTED = 1000
 """Rows that a receipt lists as left out."""
-_LARGE = 2000
 Owned = list[tuple[int, Figure]]
 
 
@@ -34,8 +33,6 @@ def receive(database: Database, project_id: int, reading: Reading) -> Receipt:
             for alias in reading.aliases:
                 renaming.rename(session, project_id, alias, must_exist=False)
     for batch in grouping.batches(grouping.lots(reading)):
-        if len(reading.results) >= _LARGE:
-            histories.give_way()
         with database.write() as session:
             receipt += _store(session, projects.locked(session, project_id), batch)
     return receipt

@@ -1,6 +1,7 @@
 """Result files go in, whole histories come out, and cases and testbeds are renamed."""
 
 import threading
+from contextlib import nullcontext
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request
@@ -10,14 +11,17 @@ from tracker.schema.basics import Name
 from tracker.schema.imports import Alias, CaseName, Measurement, Options, Page, Receipt
 from tracker.schema.results import case_name, case_parts
 from tracker.store import aliases, exporting
-from tracker.workflows import importing, renaming
+from tracker.workflows import histories, importing, renaming
 from web.api.access import Readable, Writable
 from web.context import Db, Reading
 
 MAX_MEASUREMENTS = 10_000
+MAX_RESULTS = 100_000
+"""In one file. It bounds the server's memory, which a body of very short rows would not."""
 router = APIRouter(tags=["imports"])
 # A file takes many times its size in memory while it is read, and threads would be no quicker.
 _one_at_a_time = threading.Lock()
+_LARGE = 200_000
 _FILE = {"requestBody": {"required": True, "content": {"*/*": {"schema": {"type": "string"}}}}}
 
 
@@ -40,8 +44,8 @@ def import_file(
     database: Db,
 ) -> Receipt:
     """The body is a result file, as its tool wrote it."""
-    with _one_at_a_time, formats.bulk():
-        reading = formats.read(content, "the file", options=options)
+    with _one_at_a_time, formats.bulk(), histories.giving_way() if len(content) > _LARGE else nullcontext():
+        reading = formats.read(content, "the file", options=options, limit=MAX_RESULTS)
         if reading.results or reading.aliases:
             return importing.receive(database, owner.id, reading)
     raise formats.nothing_in(reading)

@@ -149,6 +149,14 @@ def test_what_cannot_be_read_is_refused_with_its_cause(content, message):
         formats.read(content, "file")
 
 
+@pytest.mark.parametrize(
+    ("value", "message"), [(1, "line 12: the limit is 10 results"), (0, "too many rows")]
+)
+def test_reading_stops_at_the_limit(value, message):
+    with pytest.raises(InputError, match=message):
+        formats.read((HEADER + f"aaaaaaa,a,{value},ms\n" * 20).encode(), "file", limit=10)
+
+
 def test_the_format_can_be_named_and_is_then_held_to():
     with pytest.raises(InputError, match="not a result of hyperfine"):
         read(SAMPLES["bencher.json"], format="hyperfine")
