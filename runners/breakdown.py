@@ -21,6 +21,7 @@ def profile(
     pairs: ProfiledPairs, task: Task, outcome: Outcome, tool: Tool = "operators"
 ) -> tuple[Profile, dict[int, Recording]]:
     ratio, sides = outcome.ratio or 1, dict[int, Recording]()
+    least = outcome.low if outcome.low and outcome.low > 1 else ratio
     depths: list[Depth] = ["glance", "whole", "more"] if ratio >= _LARGE_RATIO else ["whole", "more", "more"]
     for depth in depths:
         recorded = pairs.record(task, tool, depth)
@@ -29,7 +30,7 @@ def profile(
                 replace(sides[side], windows=sides[side].windows + each.windows) if depth == "more" else each
             )
         tool, before = sides[HEAD].tool, (outcome.before or 0) * sides[HEAD].units
-        changes, whole = costs.ranked(costs.changes(sides[BASE].windows, sides[HEAD].windows), before, ratio)
+        changes, whole = costs.ranked(costs.changes(sides[BASE].windows, sides[HEAD].windows), before, least)
         grew = [each for each in changes if each.added > 0]
         clear = bool(grew) and sum(each.added for each in grew) >= whole / 2
         # A glance gives what happens now and then the wrong weight.
@@ -57,9 +58,10 @@ def _cost(change: costs.Change, whole: float, sides: dict[int, Recording]) -> Co
     units, base, head = sides[HEAD].units, sides[BASE].located, sides[HEAD].located
     word: Literal["appeared", "grew", "shrank", "vanished"]
     if change.added > 0:
-        word, place = "grew" if change.calls_before else "appeared", call_sites.grown(change.key, base, head)
+        word, less, more = "grew" if change.calls_before else "appeared", base, head
     else:
-        word, place = "shrank" if change.calls_after else "vanished", call_sites.grown(change.key, head, base)
+        word, less, more = "shrank" if change.calls_after else "vanished", head, base
+    place = call_sites.grown(change.key, abs(change.added) / units, less, more)
     return Cost(
         name=storable(change.key.name)[:300],
         kind=change.key.kind,

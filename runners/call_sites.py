@@ -16,10 +16,11 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Located:
-    """One side's windows with their lines marked, and the lines by index."""
+    """One side's windows with their lines marked, the lines by index, and the latency's units in a window."""
 
     windows: list[Window] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
+    units: float = 1
 
     def stacks(self, wanted: Key) -> list[tuple[list[Place], float]]:
         """Each way that it was reached, outermost line first, with its time there."""
@@ -27,7 +28,7 @@ class Located:
         for key in sorted({key for window in self.windows for key in window if key[:2] == wanted[:2]}):
             tallies = (window.get(key, (0.0, 0)) for window in self.windows)
             time, _ = typical((calls, time) for time, calls in tallies)
-            found.append(([self.places[index] for index in key.lines], time))
+            found.append(([self.places[index] for index in key.lines], time / self.units))
         return found
 
 
@@ -36,8 +37,8 @@ def _text(place: Place) -> tuple[str, str]:
     return place.path, place.code
 
 
-def grown(key: Key, less: Located, more: Located) -> Place | None:
-    """The innermost line that holds at least half of the growth, if there is one.
+def grown(key: Key, added: float, less: Located, more: Located) -> Place | None:
+    """The innermost line that holds at least half of the time `added` to a unit, if there is one.
 
     A line that didn't lead to it on the other side goes first: the product that a new line asks for is
     computed by an old one.
@@ -49,7 +50,9 @@ def grown(key: Key, less: Located, more: Located) -> Place | None:
             growth.update(dict.fromkeys(map(_text, stack), sign * time))
     known = {_text(place) for stack, _ in old for place in stack}
     current = {_text(place) for stack, _ in new for place in stack}
-    half = (sum(time for _, time in new) - sum(time for _, time in old)) / 2
+    # These few windows may have been interrupted, or run faster than those that `added` comes from.
+    seen = sum(time for _, time in new) - sum(time for _, time in old)
+    half = (min(added, seen) if seen > 0 else added) / 2
 
     def net(place: Place) -> float:
         """A line that was only reworded is new too, so it is charged with the file's lines that are gone."""

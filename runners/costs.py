@@ -88,8 +88,8 @@ def _without_renames(found: list[Change]) -> list[Change]:
 def ranked(found: Sequence[Change], before: float, ratio: float) -> tuple[list[Change], float]:
     """The changes that stand out from the noise, most added time first, and the added time in all.
 
-    `before` and `ratio` are the timed runs'. A profile that shows less than they did doesn't get to call its
-    largest row the whole cause.
+    `before` is the timed runs' level, and `ratio` the least that they proved. A profile that shows less
+    doesn't get to call its largest row the whole cause.
     """
     kernels = [each for each in found if each.key.kind == "kernel"]
     expected = (ratio - 1) * (before if kernels else min(before, sum(each.before for each in found)))

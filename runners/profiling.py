@@ -113,9 +113,9 @@ class ProfiledPairs(Pairs):
             return
         for side, (file, facts) in saved.items():
             events = file["traceEvents"]
-            found[side].located = Located(
-                timelines.windows(events), [Place(*each) for each in facts["lines"]]
-            )
+            places = [Place(*each) for each in facts["lines"]]
+            windows = timelines.windows(events)
+            found[side].located = Located(windows, places, facts["units"] / len(windows))
             found[side].trace = found[side].trace or trace_files.packed(events)
 
 

@@ -102,13 +102,18 @@ def advice(comparison: Comparison) -> str:
     needs = [outcome.advice for outcome in comparison.results if outcome.advice]
     if not needs:
         return ""
-    budget = f"A budget of about {comparison.needed_budget or 0:,.0f} s should decide them."
+    budget, other = "No budget would decide them.", "may"
+    if comparison.needed_budget:
+        budget, other = (
+            f"A budget of about {comparison.needed_budget:,.0f} s should decide them.",
+            "would too",
+        )
     detectable = [need.detectable for need in needs if need.detectable is not None]
     if len(detectable) < len(needs):
         return f"The budget ended before the undecided series had enough pairs for any verdict. {budget}"
     return (
         f"In the undecided series this machine could have detected about {max(detectable):,.1f}%. "
-        f"{budget} A quieter machine or a coarser sensitivity would too."
+        f"{budget} A quieter machine or a coarser sensitivity {other}."
     )
 
 

@@ -87,7 +87,7 @@ def _top_level_modules(checkout: Path) -> dict[str, Path]:
         for folder in checkout.glob("[!.]*/")
         if not _NOT_SOURCE.fullmatch(folder.name) and not (folder / "__init__.py").exists()
     ]
-    found = {}
+    found: dict[str, Path] = {}
     for folder in (*folders, checkout):
         found |= {file.stem: file for file in folder.glob("[!_]*.py")}
         found |= {file.parent.name: file.parent for file in folder.glob("*/__init__.py")}

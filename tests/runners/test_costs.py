@@ -124,6 +124,8 @@ def located(*stacks):
     ("head", "code"),
     [
         ([(10, "layers", "product"), (6, "all logits", "product")], "all logits"),
+        ([(40, "layers", "product"), (6, "all logits", "product")], "all logits"),
+        ([(4, "layers", "product"), (6, "all logits", "product")], "all logits"),
         ([(15, "layers", "product"), (1, "last logits", "product")], "product"),
         ([(10, "renamed layers", "product"), (6, "last logits", "product")], "product"),
         ([(10, "layers", "product"), (1, "last logits", "product"), (1, "a"), (1, "b"), (1, "c")], None),
@@ -131,7 +133,7 @@ def located(*stacks):
 )
 def test_the_line_is_the_one_that_holds_the_growth(head, code):
     base = located((10, "layers", "product"), (1, "last logits", "product"))
-    place = call_sites.grown(Key("operator", "mm"), base, located(*head))
+    place = call_sites.grown(Key("operator", "mm"), 5, base, located(*head))
     assert (place and place.code) == code
 
 

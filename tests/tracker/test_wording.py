@@ -1,7 +1,7 @@
 import pytest
 
 from tracker import units, wording
-from tracker.schema.comparisons import Outcome
+from tracker.schema.comparisons import Comparison, Outcome
 
 
 def outcome(verdict, ratio, low, high, **more):
@@ -45,3 +45,11 @@ def test_the_headline_leads_with_the_worst_series():
 )
 def test_quantities(value, unit, words):
     assert units.quantity(value, unit) == words
+
+
+@pytest.mark.parametrize(
+    ("budget", "words"), [(300, "about 300 s should decide them."), (None, "No budget would decide them.")]
+)
+def test_advice_names_a_budget_only_if_one_would_do(budget, words):
+    undecided = outcome("inconclusive", 1, 0.5, 2, advice={"detectable": 40, "pairs": 99})
+    assert words in wording.advice(Comparison.model_construct(results=[undecided], needed_budget=budget))
