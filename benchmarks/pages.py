@@ -102,9 +102,8 @@ def main() -> None:
             client.get(path)
             queries.clear()
             measured = timed(client, path, requests)
-            print(
-                f"| `{path.replace(tip, 'SHA').replace(parent, 'SHA')}` | {measured} | {len(queries) // requests} |"
-            )
+            name = path.replace(tip, "SHA").replace(parent, "SHA")
+            print(f"| `{name}` | {measured} | {len(queries) // requests} |")
 
 
 if __name__ == "__main__":
