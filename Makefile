@@ -9,7 +9,8 @@ demo: install
 	$(BIN)/laptime demo $(ARGS)
 
 test: .venv/dev.installed .testdata/installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal -m "not alone"
+	$(BIN)/pytest -m alone
 
 test-gpu: .venv/dev.installed
 	$(BIN)/pytest -m gpu $(ARGS)

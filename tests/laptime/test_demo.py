@@ -29,6 +29,7 @@ def installed(tmp_path):
     return tmp_path / "env/bin/laptime"
 
 
+@pytest.mark.alone
 @pytest.mark.timeout(1800)
 def test_the_demo_finds_each_planted_change_on_its_commit_and_a_second_start_reuses_it(installed, tmp_path):
     command = [installed, "demo", "--dir", "my demo", "--json"]
