@@ -69,7 +69,7 @@ def test_a_preloaded_library_is_imported_once_but_never_from_the_checkout(tiny, 
     tiny.environment["PYTHONPATH"] = str(tmp_path)
     tiny.configure('preload = ["heavy", "engine"]')
     head = tiny.commit({"engine.py": "import heavy\n" + tiny.ENGINE.format(work=6)})
-    assert tiny.compare(tiny.first, head)[1][0]["verdict"] == "slower"
+    assert tiny.compare(tiny.first, head, "--no-explain")[1][0]["verdict"] == "slower"
     assert (tmp_path / "imports").read_text() == "x"
 
 
