@@ -105,10 +105,10 @@ class Agent:
 class Service:
     """The application in this process, polled by hand; within `serving`, a real server."""
 
-    def __init__(self, folder, repo):
+    def __init__(self, folder, repo, url=None):
         self.repo = repo
         self.settings = Settings(
-            database_url=f"sqlite:///{folder / 'laptime.db'}", cache_dir=folder / "cache"
+            database_url=url or f"sqlite:///{folder / 'laptime.db'}", cache_dir=folder / "cache"
         )
         self.database = Database(self.settings.database_url)
         self.client = TestClient(create_app(self.database, self.settings), base_url="http://127.0.0.1")
@@ -192,7 +192,9 @@ def repo(tmp_path):
 
 
 @pytest.fixture
-def service(tmp_path, repo):
-    service = Service(tmp_path, repo)
+def service(tmp_path, repo, request):
+    """On SQLite; where `database_url` is in use, on each kind of database."""
+    url = request.getfixturevalue("database_url") if "database_url" in request.fixturenames else None
+    service = Service(tmp_path, repo, url)
     yield service
     service.database.engine.dispose()

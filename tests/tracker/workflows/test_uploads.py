@@ -4,6 +4,8 @@ import itertools
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("database_url")
+
 SHAS = [letter * 40 for letter in "abcd"]
 
 

@@ -72,7 +72,7 @@ class RunRow(Row):
     testbed_id: Mapped[int] = mapped_column(ForeignKey("testbeds.id"))
     digest: Mapped[str] = mapped_column(doc="Of the content, to know it again. Empty if it was imported.")
     environment_sum: Mapped[int] = mapped_column(
-        server_default="0", doc="A checksum of its environment; 0 if it gives none."
+        default=0, doc="A checksum of its environment; 0 if it gives none."
     )
     header: Mapped[dict[str, Any]] = mapped_column(doc="The run as it was sent, without its results.")
     uploaded: Mapped[bool] = mapped_column(default=False, doc="It was measured elsewhere.")

@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, Literal
 
-from sqlalchemy import ForeignKey, UniqueConstraint, false
+from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from tracker.store.columns import Row, now
@@ -24,7 +24,7 @@ class ProjectRow(Row):
     name: Mapped[str] = mapped_column(unique=True)
     repo: Mapped[str | None]
     branch: Mapped[str | None]
-    public: Mapped[bool] = mapped_column(default=False, server_default=false(), doc="Anyone may read it.")
+    public: Mapped[bool] = mapped_column(default=False, doc="Anyone may read it.")
     start: Mapped[int] = mapped_column(default=0, doc="The position of the first commit to measure.")
     backfill_end: Mapped[int] = mapped_column(default=0, doc="Commits before it are never merged as backlog.")
     tip: Mapped[str | None]

@@ -1,0 +1,97 @@
+"""`laptime backup` and `laptime restore`, within a kind of database and across."""
+
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+from click.testing import CliRunner
+from sqlalchemy import select
+
+from laptime.cli import main
+from tests.postgres import database_url, postgres
+from tests.web.service import Service, outcome, repo, service
+from tracker.store.database import Database
+from tracker.store.models import ProjectRow
+
+__all__ = ["database_url", "postgres", "repo", "service"]
+
+
+def laptime(command, file, url):
+    return CliRunner().invoke(main, [command, str(file), "--database-url", url], catch_exceptions=False)
+
+
+def contents(url):
+    database = Database(url)
+    with database.read() as session:
+        tables = ProjectRow.metadata.sorted_tables
+        found = {
+            each.name: session.execute(select(each).order_by(*each.primary_key)).all() for each in tables
+        }
+    database.engine.dispose()
+    return found
+
+
+@pytest.fixture
+def used(service, database_url):
+    agent = service.started()
+    agent.land(outcome("slower", 3.0), title="Upgrade é \\ ' kernel")
+    service.upload(service.repo.root, {"prefill": 0.1 + 0.2})
+    return service
+
+
+def test_a_backup_restores_whole_into_either_kind_and_the_service_goes_on(used, postgres, tmp_path):
+    url, file = used.settings.database_url, tmp_path / "my backup?.db"
+    assert laptime("backup", file, url).exit_code == 0
+    assert (file.stat().st_mode & 0o777, list(tmp_path.glob("my backup*"))) == (0o600, [file])
+    saved = file.read_bytes()
+    for number, target in enumerate((f"sqlite:///{tmp_path / 'new.db'}", postgres.new_database())):
+        assert laptime("restore", file, target).exit_code == 0
+        assert contents(target) == contents(url)
+        moved = Service(tmp_path / str(number), used.repo, target)
+        moved.tokens = used.tokens
+        moved.upload(used.repo.root, {"another": 1.0})
+        assert [alert["ratio"] for alert in moved.alerts()] == [3.0]
+        moved.database.engine.dispose()
+    assert file.read_bytes() == saved
+
+
+def test_a_backup_during_uploads_holds_whole_runs(used, tmp_path):
+    done = threading.Event()
+
+    def upload():
+        while not done.is_set():
+            used.upload(used.repo.root, {f"case{number}": 1.0 for number in range(7)}, detect=False)
+
+    before = contents(used.settings.database_url)
+    (uploader := threading.Thread(target=upload)).start()
+    try:
+        assert laptime("backup", tmp_path / "live", used.settings.database_url).exit_code == 0
+    finally:
+        done.set()
+        uploader.join()
+    saved = contents(f"sqlite:///{tmp_path / 'live'}")
+    added = {name: len(saved[name]) - len(before[name]) for name in ("runs", "results")}
+    assert added["results"] == 7 * added["runs"] > 0
+
+
+def test_nothing_is_overwritten(used, tmp_path):
+    url, file = used.settings.database_url, tmp_path / "backup"
+    laptime("backup", file, url)
+    before = file.read_bytes(), contents(url)
+    for command, message in (("backup", "exists already"), ("restore", "already holds projects")):
+        done = laptime(command, file, url)
+        assert (done.exit_code, message in done.stderr) == (2, True)
+    assert (file.read_bytes(), contents(url)) == before
+
+
+def test_what_is_no_backup_is_refused_by_its_name(tmp_path):
+    url, file = f"sqlite:///{tmp_path / 'laptime.db'}", tmp_path / "notes"
+    assert "holds no project; is it the right one" in laptime("backup", file, url).stderr
+    file.write_text("not a database " * 100)
+    assert f"{file}: file is not a database" in laptime("restore", file, url).stderr
+    file.write_text("")
+    assert "is not a backup" in laptime("restore", file, url).stderr
+    with closing(sqlite3.connect(file, isolation_level=None)) as connection:
+        connection.execute("CREATE TABLE alembic_version AS SELECT '9999' AS version_num")
+    assert f"{file} is from a newer Laptime" in laptime("restore", file, url).stderr
