@@ -27,7 +27,7 @@ def test_a_request_is_live_and_survives_a_restart(played, service, repo, tmp_pat
     assert (halved["probes"][1]["results"][0]["verdict"], halved["probes"][2]["results"]) == ("same", [])
     assert halved["progress"] == "Waiting for an agent of cpu"
 
-    restarted = Service(tmp_path, repo)
+    restarted = Service(tmp_path, repo, service.settings.database_url)
     restarted.tokens = service.tokens
     resumed = Player(restarted, restarted.agent())
     resumed.effects = played.effects
