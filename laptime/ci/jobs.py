@@ -13,11 +13,17 @@ from tracker.forges.webhooks import queued_pull
 
 MAX_EVENT_BYTES = 26_000_000
 Variables = Mapping[str, str]
+_UNPROTECT = (
+    "set the CI variable LAPTIME_FORGE_TOKEN, and untick Protect variable, which hides it from this job"
+)
 
 
 @dataclass(frozen=True)
 class Job:
-    """`target_then` is where the target was when the event was sent. `skip` says why nothing is measured."""
+    """`target_then` is where the target was when the event was sent. `skip` says why nothing is measured.
+
+    `no_token` says how to give the job a token for the comment, if it has none.
+    """
 
     head: str = "HEAD"
     base: str | None = None
@@ -31,6 +37,7 @@ class Job:
     privileged: bool = False
     skip: str = ""
     forge: Connection | None = None
+    no_token: str = ""
     summary: Path | None = None
     url: str = ""
 
@@ -76,6 +83,7 @@ def _github(variables: Variables) -> Job:
     return replace(
         job,
         forge=_connection("github", variables.get("GITHUB_API_URL"), repository, token),
+        no_token="" if token else "set LAPTIME_FORGE_TOKEN or GITHUB_TOKEN",
         summary=Path(summary) if (summary := variables.get("GITHUB_STEP_SUMMARY")) else None,
         url=f"{site}/{repository}/actions/runs/{run}" if site and repository and run else "",
     )
@@ -123,6 +131,7 @@ def _gitlab(variables: Variables) -> Job:
         raise InputError(f"CI_MERGE_REQUEST_IID is {number[:100]!r}, not a number")
     project = variables.get("CI_MERGE_REQUEST_PROJECT_ID") or variables.get("CI_PROJECT_ID")
     fork = variables.get("CI_MERGE_REQUEST_SOURCE_PROJECT_ID", project) != project
+    token = variables.get("LAPTIME_FORGE_TOKEN")
     in_fork = variables.get("CI_PROJECT_ID", project) != project
     return replace(
         job,
@@ -132,7 +141,6 @@ def _gitlab(variables: Variables) -> Job:
         pull=int(number),
         title=variables.get("CI_MERGE_REQUEST_TITLE", ""),
         fork=fork,
-        forge=_connection(
-            "gitlab", variables.get("CI_API_V4_URL"), project, variables.get("LAPTIME_FORGE_TOKEN")
-        ),
+        forge=_connection("gitlab", variables.get("CI_API_V4_URL"), project, token),
+        no_token="" if token else "a fork's pipeline has no token" if in_fork else _UNPROTECT,
     )

@@ -59,16 +59,14 @@ def command(
         # Else the comment would go on showing an earlier commit's verdict.
         if WHOLE_NAME.fullmatch(job.head):
             failed = Review(head=job.head, stage=Stage.FAILED, reason=f"{error}.", url=job.url)
-            _publish(replace(job, forge=None) if server else job, name, failed, rule(failed))
+            _publish(_silent(job) if server else job, name, failed, rule(failed))
         raise
     review.url = review.url or job.url
     if strict:
         review.bot = review.bot.model_copy(update={"block": [*review.bot.block, "inconclusive"]})
     ruling = rule(review)
     _show(review, ruling, as_json)
-    _publish(
-        job if is_settled(review) and not review.commented else replace(job, forge=None), name, review, ruling
-    )
+    _publish(job if is_settled(review) and not review.commented else _silent(job), name, review, ruling)
     sys.exit(0 if no_wait else ruling.exit_status)
 
 
@@ -77,13 +75,16 @@ def _job(given: dict[str, Any]) -> jobs.Job:
     flags = {name: given.pop(name) for name in ("base", "head", "target", "pull", "title", "summary")}
     job = jobs.read(os.environ)
     if flags["head"] and flags["head"] != job.head:
-        job = jobs.Job(
-            forge=job.forge, summary=job.summary, url=job.url, fork=job.fork, privileged=job.privileged
-        )
+        kept = ("forge", "no_token", "summary", "url", "fork", "privileged")
+        job = jobs.Job(**{name: getattr(job, name) for name in kept})
     if flags["target"]:
         job = replace(job, base=None, before=None, target_then=None)
     job = replace(job, **{name: value for name, value in flags.items() if value})
-    return replace(job, forge=None) if given.pop("no_comment") else job
+    return _silent(job) if given.pop("no_comment") else job
+
+
+def _silent(job: jobs.Job) -> jobs.Job:
+    return replace(job, forge=None, no_token="")
 
 
 def _from_server(job: jobs.Job, options: local.Options, server: str, token: str | None, wait: bool) -> Review:
@@ -121,7 +122,11 @@ def _show(review: Review, ruling: Ruling, as_json: bool) -> None:
 def _publish(job: jobs.Job, name: str, review: Review, ruling: Ruling) -> None:
     """Nothing that goes wrong here may hide the verdict."""
     _append(job.summary, comment.render(review, ruling))
-    if not (job.forge and job.pull) or job.merge_queue:
+    if not job.pull or job.merge_queue:
+        return
+    if job.forge is None:
+        if job.no_token:
+            click.echo(f"No comment was posted: {job.no_token}.", err=True)
         return
     try:
         said = posting.post(connecting.client(job.forge), job.pull, name, review, ruling)

@@ -107,7 +107,8 @@ def command(repo: Path, forge: str | None, source: str | None, ref: str) -> None
         if b".gitlab/laptime.yml" not in (root / ".gitlab-ci.yml").read_bytes():
             steps.append("In .gitlab-ci.yml, add `- local: .gitlab/laptime.yml` under `include:`.")
         steps.append(
-            "Put an access token with the scope api into the masked CI variable LAPTIME_FORGE_TOKEN."
+            "Put an access token with the scope api into the masked CI variable LAPTIME_FORGE_TOKEN, "
+            "and untick Protect variable."
         )
     steps.append("Commit the files on a branch and open a pull request: it gets the first comment.")
     click.echo("\n".join(["\nNext:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1))]))

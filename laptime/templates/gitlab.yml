@@ -1,4 +1,4 @@
-# Laptime for GitLab CI. Set these CI variables, masked:
+# Laptime for GitLab CI. Set these CI variables, masked, and untick Protect variable, or merge requests won't get them:
 #   LAPTIME_FORGE_TOKEN             an access token with the scope api, for the comment
 #   LAPTIME_SERVER, LAPTIME_TOKEN   to have your server's agents measure, and not this runner
 laptime:

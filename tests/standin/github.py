@@ -60,6 +60,7 @@ class GitHub(Site):
 
     def as_comment(self, made):
         user = {"login": made.user, "id": USERS.get(made.user, 9)}
+        user["type"] = "Bot" if made.user.endswith("[bot]") else "User"
         return {"id": made.id, "user": user, "body": made.body, "created_at": made.at}
 
     def webhook(self, secret, pull=None, comment=None, event="push", **payload):

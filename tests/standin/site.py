@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 REPOSITORY = "team/engine"
 TOKEN = "token-of-the-bot"
-USERS = {"bot": 1, "maintainer": 2, "reader": 3, "stranger": 4}
+USERS = {"bot": 1, "maintainer": 2, "reader": 3, "stranger": 4, "next-bot": 5}
 
 
 class Reply(Exception):
@@ -92,15 +92,20 @@ class Site:
             refuse(422, "Body is too long")
         made = SimpleNamespace(id=next(self._ids), number=pull.number, user=user, body=body, at=self.tick())
         self.comments.append(made)
-        self.change(pull)
+        self.touch(pull)
         return made
+
+    def touch(self, pull):
+        self.change(pull)
 
     def rewrite(self, comment_id, user, body):
         found = next((each for each in self.comments if each.id == int(comment_id)), None) or refuse(
             404, "Not Found"
         )
-        if len(body) > self.comment_limit or found.user != user:
-            refuse(422, "Body is too long, or not yours")
+        if found.user != user:
+            refuse(403, "Forbidden")
+        if len(body) > self.comment_limit:
+            refuse(422, "Body is too long")
         found.body = body
         return found
 

@@ -8,7 +8,7 @@ from tracker.forges import evidence, markdown
 from tracker.forges.markdown import code, prose
 from tracker.forges.ruling import Ruling, is_accepted, outcomes
 from tracker.schema.comparisons import Verdict
-from tracker.schema.reviews import Review, Stage
+from tracker.schema.reviews import RETIRED_AFTER, Review, Stage
 
 # GitHub takes 65,536 characters, and 65,535 in a check run. The rest is room for markers.
 MAX_SIZE = 60_000
@@ -62,6 +62,9 @@ def _footer(review: Review) -> str:
     sides = f"{review.head[:10]} against {review.base[:10]}" if review.base else review.head[:10]
     measured = [code(part.testbed) for part in review.parts if part.comparison]
     where = f" on {_some(measured)}" if measured else ""
+    if review.retired:
+        gone = _some([code(name) for name in review.retired])
+        where += f" · skipped {gone}, where no agent was seen for {RETIRED_AFTER.days} days"
     return (
         " · ".join(filter(None, [f"<sub>Laptime · {sides}{where}", markdown.link("details", review.url)]))
         + "</sub>"

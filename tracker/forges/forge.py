@@ -56,17 +56,24 @@ class Comment(BaseModel):
     user_id: int
     body: Text
     created_at: AwareDatetime | None = None
+    by_bot: bool = False
+
+
+class Place(BaseModel):
+    """GitLab keeps a status in a pipeline, so each merge request needs its own copy."""
+
+    pull: int
+    ref: str
 
 
 class Status(BaseModel):
     commit: str
-    ref: str
+    places: list[Place]
     name: str
     state: State
     description: str
     text: str
     url: str
-    review: int
 
 
 class Forge(ABC):
@@ -75,8 +82,8 @@ class Forge(ABC):
         """Raise unless the credentials open the repository."""
 
     @abstractmethod
-    def own_name(self) -> str:
-        """The author of our comments."""
+    def is_own(self, comment: Comment) -> bool:
+        """Whether these credentials wrote it."""
 
     @abstractmethod
     def pull(self, number: int) -> Pull: ...
@@ -109,4 +116,4 @@ class Forge(ABC):
     def find(self, number: int, marker: str) -> Comment | None:
         """Our comment that starts with a marker. Anyone can copy the marker, so the author counts too."""
         marked = (each for each in self.comments(number) if each.body.startswith(marker))
-        return next((each for each in marked if each.user == self.own_name()), None)
+        return next(filter(self.is_own, marked), None)

@@ -10,7 +10,6 @@ from tracker.forges.http import Api, Refused
 
 # Commit statuses have only four states, so their descriptions carry the rest.
 _STATES = {"neutral": "success", "cancelled": "error"}
-ACTIONS_USER = "github-actions[bot]"
 
 
 def read_pull(data: Any) -> Pull:
@@ -39,6 +38,7 @@ def read_comment(data: Any) -> Comment:
         user_id=user["id"],
         body=data.get("body") or "",
         created_at=data["created_at"],
+        by_bot=user.get("type") == "Bot",
     )
 
 
@@ -46,7 +46,7 @@ class GitHub(Forge):
     def __init__(self, connection: Connection) -> None:
         self._connection, self._repo = connection, f"/repos/{quote(connection.repository)}"
         self._api = Api(connection.api_url, self._authorization)
-        self._name = ""
+        self._name: str | None = None
 
     def _authorization(self) -> str:
         return f"Bearer {self._connection.secret}"
@@ -54,15 +54,16 @@ class GitHub(Forge):
     def verify(self) -> None:
         self._api.call("GET", self._repo)
 
-    def own_name(self) -> str:
-        try:
-            self._name = self._name or self._api.call("GET", "/user")["login"]
-        except Refused as refusal:
-            # A workflow's own token belongs to no user.
-            if refusal.status != 403:
-                raise
-            self._name = ACTIONS_USER
-        return self._name
+    def is_own(self, comment: Comment) -> bool:
+        if self._name is None:
+            try:
+                self._name = self._api.call("GET", "/user")["login"]
+            except Refused as refusal:
+                if refusal.status != 403:
+                    raise
+                # A workflow's token, or an App's installation token, can't ask which bot it is.
+                self._name = ""
+        return comment.user == self._name if self._name else comment.by_bot
 
     def pull(self, number: int) -> Pull:
         return read_pull(self._api.call("GET", f"{self._repo}/pulls/{number}"))

@@ -7,7 +7,7 @@ from typing import Any
 import jwt
 
 from tracker.errors import InputError
-from tracker.forges.forge import Connection, Status
+from tracker.forges.forge import Comment, Connection, Status
 from tracker.forges.github import GitHub
 from tracker.forges.http import Api
 
@@ -43,9 +43,9 @@ class GitHubApp(GitHub):
             self._expires = datetime.fromisoformat(granted["expires_at"]).timestamp()
         return f"Bearer {self._token}"
 
-    def own_name(self) -> str:
+    def is_own(self, comment: Comment) -> bool:
         self._authorization()
-        return self._name
+        return comment.user == self._name
 
     def set_status(self, status: Status) -> None:
         body: dict[str, Any] = {"output": {"title": status.description, "summary": status.text}}

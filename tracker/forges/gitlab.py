@@ -5,11 +5,12 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
-from tracker.forges.forge import Comment, Connection, Forge, Pull, Status
+from tracker.forges.forge import Comment, Connection, Forge, Place, Pull, Status
 from tracker.forges.http import Api, Refused
 
 _STATES = {"neutral": "success", "failure": "failed", "error": "failed", "cancelled": "canceled"}
 DEVELOPER = 30
+_OWN_REFS = "refs/merge-requests/"
 
 
 def _pull(data: Any) -> Pull:
@@ -22,7 +23,7 @@ def _pull(data: Any) -> Pull:
         # It is locked for the moment of its merge.
         state="open" if data["state"] in ("opened", "locked") else data["state"],
         head=data["sha"],
-        ref=f"refs/merge-requests/{data['iid']}/head" if fork else data["source_branch"],
+        ref=f"{_OWN_REFS}{data['iid']}/head" if fork else data["source_branch"],
         target=data["target_branch"],
         fork=fork,
         draft=data["draft"],
@@ -40,9 +41,9 @@ class GitLab(Forge):
     def verify(self) -> None:
         self._api.call("GET", self._project)
 
-    def own_name(self) -> str:
+    def is_own(self, comment: Comment) -> bool:
         self._name = self._name or self._api.call("GET", "/user")["username"]
-        return self._name
+        return comment.user == self._name
 
     def pull(self, number: int) -> Pull:
         return _pull(self._api.call("GET", f"{self._project}/merge_requests/{number}"))
@@ -83,17 +84,26 @@ class GitLab(Forge):
 
     def set_status(self, status: Status) -> None:
         state = _STATES.get(status.state, status.state)
-        path = f"{self._project}/repository/commits/{status.commit}/statuses"
-        found = self._api.call("GET", path, name=status.name, ref=status.ref)
-        latest: Any = max(found, key=lambda each: each["id"], default={})
-        # GitLab refuses to go from pending to pending, whatever the description.
-        if latest.get("status") == state and (
-            state == "pending" or latest["description"] == status.description
-        ):
-            return
-        body = {"state": state, "name": status.name, "ref": status.ref, "description": status.description}
+        body = {"state": state, "name": status.name, "description": status.description}
         link = {"target_url": status.url} if status.url else {}
-        self._api.call("POST", f"{self._project}/statuses/{status.commit}", body | link)
+        path = f"{self._project}/repository/commits/{status.commit}/statuses"
+        for where in [self._pipeline(each, status.commit) for each in status.places] or [{}]:
+            found = self._api.pages(path, name=status.name, **where)
+            latest: Any = max(found, key=lambda each: each["id"], default={})
+            # GitLab refuses to go from pending to pending, whatever the description.
+            if latest.get("status") != state or (
+                state != "pending" and latest["description"] != status.description
+            ):
+                self._api.call("POST", f"{self._project}/statuses/{status.commit}", body | link | where)
+
+    def _pipeline(self, place: Place, commit: str) -> dict[str, Any]:
+        """A status that matches no pipeline makes one; on the source branch that is the new head pipeline."""
+        data = self._api.call("GET", f"{self._project}/merge_requests/{place.pull}")
+        head = data.get("head_pipeline") or {}
+        if (head.get("project_id"), head.get("sha")) == (data["target_project_id"], commit):
+            return {"ref": head["ref"], "pipeline_id": head["id"]}
+        has_own = head.get("ref", "").startswith(_OWN_REFS)
+        return {"ref": f"{_OWN_REFS}{place.pull}/head" if has_own else place.ref}
 
     def _notes(self, number: int) -> str:
         return f"{self._project}/merge_requests/{number}/notes"

@@ -9,6 +9,8 @@ from tracker.schema.comparisons import Outcome, Verdict, worst
 from tracker.schema.reviews import Part, Review, Stage
 
 MAX_DESCRIPTION = 140
+# How the problem of a part starts whose pull request was closed or pushed to.
+STOPPED = "was stopped"
 _EXIT = {Verdict.WRONG: 1, Verdict.SLOWER: 1, Verdict.FAILED: 3, Verdict.INCONCLUSIVE: 4}
 _TROUBLE = (Verdict.WRONG, Verdict.SLOWER, Verdict.FAILED)
 _LEADS = {
@@ -31,6 +33,7 @@ class Ruling:
     blocking: Verdict | None
     lead: str
     sentence: str
+    complete: bool = True
 
     @property
     def exit_status(self) -> int:
@@ -38,9 +41,7 @@ class Ruling:
 
     @property
     def description(self) -> str:
-        # GitHub refuses characters of four bytes here.
-        line = "".join(each for each in self.summary if each.isprintable() and each <= "\uffff")
-        return line if len(line) <= MAX_DESCRIPTION else f"{line[: MAX_DESCRIPTION - 1]}…"
+        return one_line(self.summary)
 
     @property
     def summary(self) -> str:
@@ -52,9 +53,15 @@ class Ruling:
         return troubled and earlier is not None and self.verdict.severity < earlier.severity
 
     def heard_after(self, earlier: Verdict | None) -> Verdict:
-        """What people know once this is published. A review that has no verdict yet leaves that as it was."""
-        open_ended = self.state in ("pending", "cancelled") and not self.is_worse_than(earlier)
-        return earlier if earlier and open_ended else self.verdict
+        """What people know once this is published. It gets better only once every testbed has had its say."""
+        open_ended = self.state in ("pending", "cancelled") or not self.complete
+        return earlier if earlier and open_ended and not self.is_worse_than(earlier) else self.verdict
+
+
+def one_line(summary: str) -> str:
+    # GitHub refuses characters of four bytes in a status.
+    line = "".join(each for each in summary if each.isprintable() and each <= "\uffff")
+    return line if len(line) <= MAX_DESCRIPTION else f"{line[: MAX_DESCRIPTION - 1]}…"
 
 
 def outcomes(review: Review) -> Iterator[tuple[Part, Outcome]]:
@@ -98,7 +105,8 @@ def rule(review: Review) -> Ruling:
             sentence = f"{review.parts[0].testbed}, which is optional, {review.parts[0].problem}"
     clean = lead == _LEADS[Verdict.SAME]
     state: State = "pending" if undecided else "success" if clean else "neutral"
-    return Ruling(_blocked(blocking) if blocking else state, verdict, blocking, lead, sentence)
+    complete = not any(part.pending or part.problem.startswith(STOPPED) for part in review.parts)
+    return Ruling(_blocked(blocking) if blocking else state, verdict, blocking, lead, sentence, complete)
 
 
 def _blocked(verdict: Verdict) -> State:

@@ -1,5 +1,6 @@
 """A review: one head against its base, on every testbed. A comment and a status are made from it."""
 
+from datetime import timedelta
 from enum import StrEnum
 from typing import Annotated
 
@@ -12,6 +13,8 @@ from tracker.schema.comparisons import Comparison, Outcome, Verdict
 # Only a whole name can be fetched, and only a whole name can't be imitated.
 FullSha = Annotated[str, StringConstraints(pattern=r"^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$", to_lower=True)]
 Number = Annotated[int, Field(ge=1, le=2**31 - 1)]
+# Long enough that a testbed which is merely down still blocks.
+RETIRED_AFTER = timedelta(days=7)
 
 
 class ReviewRequest(Model):
@@ -76,6 +79,7 @@ class Review(Model):
     stage: Stage = Stage.STARTED
     reason: str = Field("", description="Why it is in a stage other than `started`.")
     parts: list[Part] = []
+    retired: list[str] = Field([], description="Testbeds that were left out, since their agents are gone.")
     changed_workload: list[str] = Field([], description="The head's changes to these files were not used.")
     acceptance: Acceptance | None = None
     bot: Bot = Field(Bot(), description="The tracked branch's settings.")

@@ -82,4 +82,5 @@ def of_whole_range(session: Session, bisection: BisectionRow) -> ComparisonRow |
 
 def unfinished_requests(session: Session, testbed_id: int) -> Sequence[JobRow]:
     query = select(JobRow).filter_by(testbed_id=testbed_id)
-    return session.scalars(query.where(_UNFINISHED, JobRow.purpose.startswith(jobs.REQUEST))).all()
+    asked = JobRow.purpose.startswith(jobs.REQUEST) | JobRow.purpose.startswith(jobs.UNMERGED_REQUEST)
+    return session.scalars(query.where(_UNFINISHED, asked)).all()

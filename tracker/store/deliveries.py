@@ -1,7 +1,7 @@
 """Queries for a project's forge, and for what comes from it and goes to it."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Select, delete, func, select
@@ -29,15 +29,24 @@ def find(session: Session, project_id: int, key: str) -> DeliveryRow | None:
 
 
 def put(
-    session: Session, project_id: int, key: str, payload: dict[str, Any], outgoing: bool, once: bool = False
+    session: Session,
+    project_id: int,
+    key: str,
+    payload: dict[str, Any],
+    outgoing: bool,
+    once: bool = False,
+    delay: timedelta = timedelta(),
 ) -> None:
     """Make it due, unless it has this content already or, with `once`, any. Lock the project first."""
     row = find(session, project_id, key)
     if row is None:
-        session.add(DeliveryRow(project_id=project_id, key=key, payload=payload, outgoing=outgoing))
+        row = DeliveryRow(project_id=project_id, key=key, payload=payload, outgoing=outgoing)
+        row.due_at = now() + delay
+        session.add(row)
     elif (row.payload != payload and not once) or (row.state is Progress.FAILED and not outgoing):
         row.payload = payload
         again(row)
+        row.due_at += delay
 
 
 def again(row: DeliveryRow) -> None:

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import ColumnElement, case, delete, func, select, update
+from sqlalchemy import ColumnElement, Select, case, delete, func, select, update
 from sqlalchemy.orm import Session, aliased
 
 from tracker.store.columns import now
@@ -31,6 +31,8 @@ SCHEDULED = "scheduled"
 PULL = "pull"
 REQUEST = "request"
 PROBE = "probe"
+# A request for a commit that is not on the branch is of the kind `pull`.
+UNMERGED_REQUEST = f"{PULL} {REQUEST}"
 
 # The jobs that speak for a commit of the branch, and have no use once it has left.
 MEASURES_BRANCH = (JobRow.purpose == LANDED) | JobRow.purpose.startswith(SCHEDULED)
@@ -139,9 +141,19 @@ def cancel_leases(session: Session, job: JobRow) -> None:
     session.execute(update(LeaseRow).filter_by(job_id=job.id).values(state=LeaseState.CANCELLED))
 
 
-def overdue(session: Session) -> Sequence[LeaseRow]:
-    query = select(LeaseRow).filter_by(state=LeaseState.HELD).where(LeaseRow.expires_at < now())
-    return session.scalars(query.join(JobRow).with_for_update(skip_locked=True)).all()
+def _overdue() -> Select[LeaseRow]:
+    return select(LeaseRow).filter_by(state=LeaseState.HELD).where(LeaseRow.expires_at < now()).join(JobRow)
+
+
+def projects_overdue(session: Session) -> Sequence[int]:
+    query = select(TestbedRow.project_id).where(
+        TestbedRow.id.in_(_overdue().with_only_columns(JobRow.testbed_id))
+    )
+    return session.scalars(query.distinct().order_by(TestbedRow.project_id)).all()
+
+
+def overdue(session: Session, project_id: int) -> Sequence[LeaseRow]:
+    return session.scalars(_overdue().where(_in_project(project_id)).with_for_update(skip_locked=True)).all()
 
 
 def counts(session: Session, project_id: int) -> dict[JobState, int]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session, selectinload
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session, selectinload, undefer
 
 from tracker.schema.reviews import Stage
 from tracker.store.jobs import LANDED
@@ -11,6 +11,7 @@ from tracker.store.models import CommitRow, JobRow, JobState, SeriesRow
 from tracker.store.models.forges import Occasion, PartRow, PullRow, ReviewRow
 
 MAX_UNPUSHED = 1000
+NOTHING_TO_RUN = "no benchmark runs on every commit."
 
 
 def pull(session: Session, project_id: int, number: int) -> PullRow | None:
@@ -43,6 +44,23 @@ def current(session: Session, project_id: int, limit: int, before: int | None = 
 def of_pull(session: Session, pull_id: int, limit: int) -> Sequence[ReviewRow]:
     query = select(ReviewRow).filter_by(pull_id=pull_id)
     return session.scalars(query.order_by(ReviewRow.id.desc()).limit(limit)).all()
+
+
+def _of_open_pulls(project_id: int) -> Select[ReviewRow]:
+    query = select(ReviewRow).filter_by(project_id=project_id).join(PullRow)
+    return query.where(PullRow.review_id == ReviewRow.id, PullRow.state == "open").order_by(ReviewRow.id)
+
+
+def sharing(session: Session, project_id: int, head: str) -> Sequence[ReviewRow]:
+    """The reviews of the open pull requests that have this head."""
+    query = _of_open_pulls(project_id).where(ReviewRow.head == head, ReviewRow.stage != Stage.CANCELLED)
+    return session.scalars(query.options(undefer(ReviewRow.comment))).all()
+
+
+def unstarted(session: Session, project_id: int) -> Sequence[ReviewRow]:
+    """The open pull requests' reviews that had no agent, no valid laptime.toml, or nothing to run."""
+    held = (ReviewRow.stage == Stage.FAILED) | (ReviewRow.reason == NOTHING_TO_RUN)
+    return session.scalars(_of_open_pulls(project_id).where(held)).all()
 
 
 def waiting(session: Session, project_id: int) -> Sequence[ReviewRow]:

@@ -4,6 +4,7 @@ import re
 import secrets
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from typing import cast
 from urllib.parse import quote
 
@@ -24,6 +25,8 @@ from tracker.workflows.projects import existing
 # Pull requests that have been idle for longer wait for their next push or command.
 FIRST_POLL_REACHES = timedelta(days=1)
 COMMANDS_HOLD = timedelta(days=3)
+# GitLab doesn't mark a merge request as updated for a comment that comes within a minute of its last update.
+REREAD_AFTER = timedelta(seconds=65)
 _REPOSITORY = re.compile(r"(?!\.+/)[\w.-]+(/(?!\.+(/|$))[\w.-]+)+", re.ASCII)
 
 
@@ -135,9 +138,12 @@ def poll(database: Database, seen: ForgeRow) -> None:
         for pull in () if failure else reversed(changed):
             row.read_until = max(row.read_until, pull.updated_at)
             payload = PullChanged(number=pull.number, cause=projects.digest(pull.model_dump_json()))
-            deliveries.put(
-                session, row.project_id, f"polled {pull.number}", payload.model_dump(), outgoing=False
+            put = partial(
+                deliveries.put, session, row.project_id, payload=payload.model_dump(), outgoing=False
             )
+            put(f"polled {pull.number}")
+            if pull.state == "open":
+                put(f"reread {pull.number}", delay=REREAD_AFTER)
 
 
 def read_commands(database: Database, project: ProjectRow, row: ForgeRow, number: int) -> None:

@@ -33,9 +33,7 @@ def enforce(database: Database) -> None:
 def _changed(session: Session, row: ReviewRow, bot: Bot, agents: Sequence[AgentRow]) -> bool:
     age = now() - row.created_at
     if row.stage is Stage.UNAPPROVED and age.total_seconds() > bot.timeout:
-        reviews.hold(
-            row, Stage.FAILED, f"it comes from a fork; to approve it, comment /laptime run {row.head}"
-        )
+        reviews.await_approval(row, bot)
         return True
     if row.stage is Stage.UNPUSHED and age > PUSH_AWAITED:
         reviews.hold(row, Stage.SKIPPED, "it was never pushed.")

@@ -19,7 +19,7 @@ from tracker.store.columns import now
 from tracker.store.database import Database
 from tracker.store.models import ProjectRow
 from tracker.store.models.forges import DeliveryRow, ForgeRow, Progress
-from tracker.workflows import connections, merged, mirrors, obeying, pulls
+from tracker.workflows import connections, merge_queues, merged, mirrors, obeying, pulls
 
 log = logging.getLogger("laptime")
 # Far longer than a request may take, so that none is under way when another server takes over.
@@ -66,10 +66,12 @@ def _act(database: Database, cache: Path, project: ProjectRow, forge: ForgeRow, 
                 pulls.sync(session, project.id, pull, sides)
             if row.kind == "polled" and pull.state == "open":
                 connections.read_commands(database, project, forge, pull.number)
+        case "reread":
+            connections.read_commands(database, project, forge, row.payload["number"])
         case "command":
             obeying.obey(database, cache, project, client, Commented(**row.payload))
         case "queue":
-            pulls.enqueued(database, cache, project, Enqueued(**row.payload), patient)
+            merge_queues.enqueued(database, cache, project, Enqueued(**row.payload), patient)
         case "alert":
             merged.announce(database, project, client, row.payload["alert"])
 
@@ -96,7 +98,8 @@ def _comment(database: Database, forge: Forge, marker: str, row: DeliveryRow) ->
         try:
             return forge.edit(number, int(row.remote_id), body)
         except Refused as refusal:
-            if refusal.status != 404:  # Else someone has deleted it.
+            # Someone has deleted it, or it belongs to a token that has been replaced.
+            if refusal.status not in (403, 404):
                 raise
     found = forge.find(number, marker)
     # A search of many pages may have outlasted the hold.

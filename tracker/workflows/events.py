@@ -1,8 +1,11 @@
 """What the queue and the alerts announce, inside their transaction, so that no message to a forge is lost."""
 
+import secrets
+
 from sqlalchemy.orm import Session
 
 from tracker.forges import markdown
+from tracker.forges.webhooks import PullChanged
 from tracker.schema.bisections import State
 from tracker.store import deliveries, reviews
 from tracker.store.models import AlertRow, JobRow, JobState
@@ -17,6 +20,14 @@ def job_changed(session: Session, job: JobRow) -> None:
         if not (part.problem and job.state is JobState.CANCELLED):
             part.problem = ""
             reporting.report(session, part.review)
+
+
+def means_changed(session: Session, project_id: int) -> None:
+    """An agent has come, or laptime.toml has changed, so pull requests that could not start may now."""
+    for row in reviews.unstarted(session, project_id) if deliveries.forge(session, project_id) else ():
+        if row.pull:
+            event = PullChanged(number=row.pull.number, cause=secrets.token_hex(8))
+            deliveries.put(session, project_id, f"pull {event.number}", event.model_dump(), outgoing=False)
 
 
 def alert_changed(session: Session, alert: AlertRow) -> None:

@@ -12,7 +12,7 @@ from tracker.store import commits, jobs, projects
 from tracker.store.columns import now
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, Plan, ProjectRow
-from tracker.workflows import anchors, fixes, queue, schedules, unattended, workloads
+from tracker.workflows import anchors, events, fixes, queue, schedules, unattended, workloads
 from tracker.workflows.revisions import mirror_of as mirror_of
 
 # A force push that reaches back past the project's start must not queue the whole history.
@@ -130,9 +130,12 @@ def plan(database: Database, seen: ProjectRow, mirror: Path) -> None:
             workloads.retry_outdated(database, seen.id, mirror, config, tip)
     with database.write() as session:
         project = projects.locked(session, seen.id)
+        earlier = project.config, project.config_problem
         project.config_problem, project.anchor_problem = problem, pin.problem if pin else None
         if config:
             project.config = config.model_dump(mode="json", exclude_defaults=True)
+        if (project.config, project.config_problem) != earlier:
+            events.means_changed(session, project.id)
         waiting = commits.planned(session, project.id, Plan.WAITING)
         for commit in waiting:
             commit.plan = plans.get(commit.id, Plan.WAITING)

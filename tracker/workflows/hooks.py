@@ -28,6 +28,10 @@ def request(database: Database, cache: Path, project: ProjectRow, asked: ReviewR
     """Return the review's id. Asking again returns the same one, and retries only what failed."""
     if asked.pull and not asked.merge_queue:
         return _pull(database, cache, project, asked, asked.pull)
+    if asked.fork:
+        raise InputError(
+            "a fork's code needs approval, so it is measured only as a pull request; give --pull"
+        )
     sides = _sides(database, cache, project, asked)
     occasion = Occasion.MERGE_QUEUE if asked.merge_queue else Occasion.COMMIT
     with database.write() as session:

@@ -9,11 +9,10 @@ from tracker import git
 from tracker.errors import InputError
 from tracker.forges.bases import Sides
 from tracker.forges.forge import Pull
-from tracker.forges.webhooks import Enqueued
 from tracker.schema.bisections import State
 from tracker.schema.bot import Bot
 from tracker.schema.reviews import Stage
-from tracker.store import projects
+from tracker.store import deliveries, projects
 from tracker.store import reviews as stored
 from tracker.store.database import Database
 from tracker.store.models import ProjectRow
@@ -51,20 +50,42 @@ def sync(
     row.title, row.author, row.url = pull.title[:MAX_TITLE], pull.author, pull.url
     row.state, row.fork, row.updated_at = pull.state, pull.fork, pull.updated_at
     session.flush()
+    earlier, review = stored.get(session, project_id, row.review_id), None
     if pull.state != "open" or pull.head is None:
         _supersede(session, row, f"the pull request was {pull.state}.")
-        return None
-    review = _review(session, row, pull.head, sides if isinstance(sides, Sides) else None)
-    review.ref = pull.ref
-    if asked is not None and review.stage is Stage.STARTED and isinstance(sides, Sides):
-        reviews.start(session, review, sides.head, asked)
-        reporting.report(session, review)
-    elif asked is not None:
-        decide(session, review, sides, globs=asked)
-    elif review.stage in (Stage.SKIPPED, Stage.UNAPPROVED):
-        unwanted = _unwanted(standing.bot(project), pull)
-        decide(session, review, sides, "" if row.asked else unwanted, row.globs if unwanted else ())
+    else:
+        review = _review(session, row, pull.head, sides if isinstance(sides, Sides) else None)
+        review.ref = pull.ref
+        reviews.resume(review)
+        # With no forge there are no labels or commands, so the CI job alone says what runs.
+        if asked is not None and deliveries.forge(session, project_id) is None:
+            _start(session, review, sides, "", asked, retry=True)
+        else:
+            unwanted = _unwanted(standing.bot(project), pull)
+            globs = row.globs if unwanted else ()
+            _start(session, review, sides, "" if row.asked else unwanted, globs, retry=asked is not None)
+            _add(session, review, sides, asked or ())
+    # Other pull requests may share the head that this one has left, or come back to.
+    for head in {each.head for each in (earlier, review) if each}:
+        reporting.status(session, project, head)
     return review
+
+
+def _start(
+    session: Session, review: ReviewRow, sides: Sides | str, unwanted: str, globs: Sequence[str], retry: bool
+) -> None:
+    if review.stage is not Stage.STARTED:
+        decide(session, review, sides, unwanted, globs)
+    elif retry and not unwanted and isinstance(sides, Sides):
+        reviews.start(session, review, sides.head, globs)
+        reporting.report(session, review)
+
+
+def _add(session: Session, review: ReviewRow, sides: Sides | str, globs: Sequence[str]) -> None:
+    allowed = review.stage is Stage.STARTED or review.reason == stored.NOTHING_TO_RUN
+    if globs and allowed and isinstance(sides, Sides):
+        reviews.start(session, review, sides.head, globs, adding=True)
+        reporting.report(session, review)
 
 
 def _review(session: Session, pull: PullRow, head: str, sides: Sides | None) -> ReviewRow:
@@ -107,34 +128,10 @@ def decide(
     elif unwanted or sides.skip:
         reviews.hold(review, Stage.SKIPPED, sides.skip or unwanted)
     elif review.occasion is Occasion.PULL and pull and pull.fork and pull.approved != review.head:
-        reviews.hold(review, Stage.UNAPPROVED, "code from a fork runs only once a maintainer approves it.")
+        reviews.await_approval(review, standing.bot(session.get_one(ProjectRow, review.project_id)))
     else:
         try:
             reviews.start(session, review, sides.head, globs)
         except InputError as error:  # The cases that a command once named are gone.
             reviews.hold(review, Stage.FAILED, f"{error}.")
     reporting.report(session, review)
-
-
-def enqueued(database: Database, cache: Path, project: ProjectRow, event: Enqueued, patient: bool) -> None:
-    """A merge queue's commit needs no approval: a maintainer has chosen to merge exactly that code."""
-    sides: Sides | str = ""
-    if event.action == "checks_requested":
-        try:
-            sides = mirrors.proposed(database, cache, project, event.head, event.base, None)
-        except git.GitError as error:
-            if patient:
-                raise
-            sides = f"{error}."
-    with database.write() as session:
-        bot = standing.bot(projects.locked(session, project.id))
-        review = stored.latest(session, project.id, Occasion.MERGE_QUEUE, event.head, event.base)
-        if review and event.action == "destroyed":
-            reviews.withdraw(session, review, "it left the merge queue.")
-        elif review is None and event.action == "checks_requested":
-            pull = stored.pull(session, project.id, event.number or 0)
-            review = reviews.add(session, project.id, Occasion.MERGE_QUEUE, event.head, None, pull)
-            review.base = event.base
-            own = stored.get(session, project.id, pull.review_id) if pull else None
-            wanted = bot.run == "always" or (own and own.stage is not Stage.SKIPPED)
-            decide(session, review, sides, "" if wanted else "its pull request did not ask for it.")

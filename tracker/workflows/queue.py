@@ -1,4 +1,7 @@
-"""Agents register, lease jobs and keep their leases alive."""
+"""Agents register, lease jobs and keep their leases alive.
+
+Locks are taken in one order, or PostgreSQL could deadlock: the project, the job, its leases.
+"""
 
 import secrets
 from datetime import timedelta
@@ -21,7 +24,7 @@ from tracker.store.models import (
     TestbedRow,
     TokenRow,
 )
-from tracker.workflows import events
+from tracker.workflows import events, standing
 from tracker.workflows.errors import Conflict, NotFound
 from tracker.workflows.fallbacks import fallbacks
 
@@ -48,6 +51,7 @@ def register(database: Database, token: TokenRow, registration: Registration) ->
         agent.seen_at, agent.token_id, agent.pull_requests = now(), token.id, registration.pull_requests
         session.add(agent)
         session.flush()
+        events.means_changed(session, project_id)
         return agent.id
 
 
@@ -56,6 +60,9 @@ def lease(database: Database, token: TokenRow, agent_id: int, seconds: float) ->
         agent = projects.agent(session, token.project_id, agent_id)
         if agent is None or agent.token_id != token.id:
             raise NotFound(f"there is no agent {agent_id} in this project; register first")
+        if standing.is_retired(agent):
+            projects.locked(session, token.project_id)
+            events.means_changed(session, token.project_id)
         agent.seen_at = now()
         project = session.get_one(ProjectRow, token.project_id)
         # Without the repository or a valid laptime.toml, every job would only use up its tries.
@@ -122,8 +129,8 @@ def _session_of(job: JobRow) -> Session:
 def cancel(job: JobRow) -> None:
     """Its agent stops at the next heartbeat. A job that is done stays so."""
     if job.state not in (JobState.DONE, JobState.CANCELLED):
-        jobs.cancel_leases(_session_of(job), job)
         enter(job, JobState.CANCELLED)
+        jobs.cancel_leases(_session_of(job), job)
 
 
 def retry_job(job: JobRow) -> None:
@@ -140,14 +147,17 @@ def give_back(job: JobRow, log: str) -> None:
 
 
 def expire(session: Session) -> None:
-    for overdue in jobs.overdue(session):
-        overdue.state = LeaseState.EXPIRED
-        last = f" Its last progress: {overdue.job.progress}" if overdue.job.progress else ""
-        give_back(overdue.job, f"The agent {overdue.agent.name} stopped sending heartbeats.{last}")
+    for project_id in jobs.projects_overdue(session):
+        projects.locked(session, project_id)
+        for overdue in jobs.overdue(session, project_id):
+            overdue.state = LeaseState.EXPIRED
+            last = f" Its last progress: {overdue.job.progress}" if overdue.job.progress else ""
+            give_back(overdue.job, f"The agent {overdue.agent.name} stopped sending heartbeats.{last}")
 
 
 def retry(session: Session, project: ProjectRow) -> int:
     """Queue the jobs that were set aside again, and return how many."""
+    projects.locked(session, project.id)
     aside = jobs.in_state(session, project.id, JobState.FAILED, None)
     for job in aside:
         retry_job(job)

@@ -1,15 +1,19 @@
 """Puts a review's comment and status into the outbox, in the transaction that changed the review."""
 
+from typing import cast
+
 from sqlalchemy.orm import Session
 
 from tracker.forges import comment
-from tracker.forges.forge import Status
-from tracker.forges.ruling import Ruling, rule
+from tracker.forges.forge import Place, State, Status
+from tracker.forges.ruling import Ruling, one_line, rule
 from tracker.schema.reviews import Review, Stage
-from tracker.store import deliveries, projects
+from tracker.store import deliveries, projects, reviews
 from tracker.store.models import ProjectRow
 from tracker.store.models.forges import Occasion, PullRow, ReviewRow
 from tracker.workflows import standing
+
+_WORST_FIRST = ("failure", "error", "cancelled", "pending", "neutral", "success")
 
 
 def url(session: Session, project_id: int, page: str) -> str:
@@ -43,7 +47,7 @@ def report(session: Session, row: ReviewRow) -> None:
         if row.pull is None or row.pull.review_id != row.id:
             return
         _comment(session, row, row.pull, review, ruling)
-    _status(session, project, row, review, ruling)
+    status(session, project, row.head, row)
 
 
 def _comment(session: Session, row: ReviewRow, pull: PullRow, review: Review, ruling: Ruling) -> None:
@@ -57,20 +61,21 @@ def _comment(session: Session, row: ReviewRow, pull: PullRow, review: Review, ru
     pull.told = ruling.heard_after(pull.told)
 
 
-def _status(session: Session, project: ProjectRow, row: ReviewRow, review: Review, ruling: Ruling) -> None:
-    key = f"status {row.head}"
-    # Two pull requests may share a commit, and closing one must not fail the other.
-    other = deliveries.find(session, project.id, key) if ruling.state == "cancelled" else None
-    if other and other.payload["review"] != row.id:
+def status(session: Session, project: ProjectRow, head: str, reported: ReviewRow | None = None) -> None:
+    """A commit has one status, so it is the worst of the open pull requests whose head it is."""
+    rows = list(reviews.sharing(session, project.id, head))
+    if reported and (not rows or reported.occasion is Occasion.MERGE_QUEUE):
+        rows.append(reported)
+    if not rows or deliveries.forge(session, project.id) is None:
         return
-    status = Status(
-        commit=row.head,
-        ref=row.ref,
+    worst = min(rows, key=lambda row: (_WORST_FIRST.index(row.state), row.verdict.severity))
+    payload = Status(
+        commit=head,
+        places=[Place(pull=row.pull.number, ref=row.ref) for row in rows if row.pull and row.ref],
         name=f"laptime/{project.name}",
-        state=ruling.state,
-        description=ruling.description,
-        text=row.comment,
-        url=review.url,
-        review=row.id,
+        state=cast(State, worst.state),
+        description=one_line(worst.summary),
+        text=worst.comment,
+        url=url(session, project.id, f"reviews/{worst.id}"),
     )
-    deliveries.put(session, project.id, key, status.model_dump(), outgoing=True)
+    deliveries.put(session, project.id, f"status {head}", payload.model_dump(), outgoing=True)

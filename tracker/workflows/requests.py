@@ -35,7 +35,22 @@ def _queue(session: Session, testbed_id: int, base: str, head: CommitRow, cases:
             return job
     if len(waiting) >= MAX_WAITING:
         raise Conflict(f"{MAX_WAITING} requests wait for this testbed already; let one finish, or cancel it")
-    return jobs.queue(session, testbed_id, jobs.unique(jobs.REQUEST), base, head, wanted)
+    return jobs.queue(
+        session, testbed_id, jobs.unique(_kind(session, testbed_id, base, head)), base, head, wanted
+    )
+
+
+def _kind(session: Session, testbed_id: int, base: str, head: CommitRow) -> str:
+    """Both sides run, and one that is not on the branch may be anyone's, even a fork's."""
+    if head.position is not None and commits.placed(session, head.project_id, base):
+        return jobs.REQUEST
+    agents = projects.agents(session, head.project_id)
+    if not any(each.pull_requests for each in agents if each.testbed_id == testbed_id):
+        outside = head.sha if head.position is None else base
+        raise Conflict(
+            f"{outside[:7]} is not on the followed branch, and this testbed's agents take no such code"
+        )
+    return jobs.UNMERGED_REQUEST
 
 
 def compare(

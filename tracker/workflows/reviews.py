@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy.orm import Session
 
-from tracker import git, wording
-from tracker.errors import InputError
+from tracker import git
 from tracker.forges.bases import Sides
-from tracker.schema.benchmarks import matches
+from tracker.forges.ruling import STOPPED
+from tracker.schema.bot import Bot
 from tracker.schema.comparisons import Verdict
 from tracker.schema.config import Config
-from tracker.schema.results import case_name
-from tracker.schema.reviews import Stage
+from tracker.schema.reviews import RETIRED_AFTER, Stage
 from tracker.store import commits, comparisons, jobs, projects, reviews
+from tracker.store.columns import now
 from tracker.store.models import CommitRow, JobRow, Priority, ProjectRow, TestbedRow
 from tracker.store.models.forges import Occasion, PartRow, PullRow, ReviewRow
-from tracker.workflows import queue, reporting, standing
+from tracker.workflows import queue, reporting, review_cases, standing
 
 
 def config_of(project: ProjectRow) -> Config:
@@ -42,54 +42,50 @@ def hold(row: ReviewRow, stage: Stage, reason: str) -> None:
     row.stage, row.reason = stage, reason
 
 
+def await_approval(row: ReviewRow, bot: Bot) -> None:
+    if (now() - row.created_at).total_seconds() > bot.timeout:
+        hold(row, Stage.FAILED, f"it comes from a fork; to approve it, comment /laptime run {row.head}")
+    else:
+        hold(row, Stage.UNAPPROVED, "code from a fork runs only once a maintainer approves it.")
+
+
 def start(
-    session: Session, row: ReviewRow, head: git.Commit, globs: Sequence[str] = (), again: bool = False
+    session: Session,
+    row: ReviewRow,
+    head: git.Commit,
+    globs: Sequence[str] = (),
+    again: bool = False,
+    adding: bool = False,
 ) -> None:
-    """Queue what has no job yet, or whose job failed; with `again`, also what has a result."""
+    """Queue what has no job yet, or whose job failed; with `again`, also what has a result.
+
+    With `adding`, the globs leave out what the review's run of the whole workload covers.
+    """
     project = session.get_one(ProjectRow, row.project_id)
     if problem := project.config_problem:
         return hold(row, Stage.FAILED, f"on {project.branch}, {problem}.")
     config, commit = config_of(project), commits.ensure(session, project.id, head)
     base = commits.placed(session, project.id, row.base or "")
     landed = row.occasion is Occasion.COMMIT and commit.position is not None and base is not None
-    testbeds = {each.testbed for each in projects.agents(session, project.id) if landed or each.pull_requests}
-    if not testbeds:
+    able = [each for each in projects.agents(session, project.id) if landed or each.pull_requests]
+    testbeds = list(dict.fromkeys(each.testbed for each in able if not standing.is_retired(each)))
+    wanted = review_cases.select(session, config, testbeds, globs) if testbeds else {}
+    # What only a retired testbed would measure must not pass as having nothing to run.
+    if not wanted and (not testbeds or any(queue.runs_every_commit(config, each.testbed) for each in able)):
         takes = "has registered" if landed else "takes code from outside the branch"
-        return hold(row, Stage.FAILED, f"no agent {takes}; start one with laptime agent.")
-    wanted = _cases(session, config, sorted(testbeds, key=lambda each: each.name), globs)
+        why = f"that could measure it was seen for {RETIRED_AFTER.days} days" if able else takes
+        return hold(row, Stage.FAILED, f"no agent {why}; start one with laptime agent.")
     if not wanted:
-        return hold(row, Stage.SKIPPED, "no benchmark runs on every commit.")
+        return hold(row, Stage.SKIPPED, reviews.NOTHING_TO_RUN)
     hold(row, Stage.STARTED, "")
     for testbed, cases in wanted.items():
-        if not _has(session, standing.in_effect(row).get(testbed.name, []), cases, again):
+        parts = standing.in_effect(row).get(testbed.name, [])
+        covered = adding and any(not part.job.cases for part in parts)
+        if covered and not (cases := review_cases.unusual(config, testbed, cases)):
+            continue
+        if not _has(session, parts, cases, again):
             session.add(PartRow(review=row, job=_job(session, row, commit, testbed, cases, landed)))
     return None
-
-
-def _cases(
-    session: Session, config: Config, testbeds: Sequence[TestbedRow], globs: Sequence[str]
-) -> dict[TestbedRow, list[str]]:
-    """Agents take exact names, so globs are held against laptime.toml and against what each has measured."""
-    if not globs:
-        return {each: [] for each in testbeds if queue.runs_every_commit(config, each)}
-    known = {}
-    for testbed in testbeds:
-        own = config.on(testbed.name)
-        names = {*own.names, *filter(own.may_yield, reviews.known_cases(session, testbed.id))}
-        grids = (
-            case_name(each.name, row) for each in own.benchmark if not each.command for row in each.grid()
-        )
-        known[testbed] = sorted(names.union(grids))
-    for glob in globs:
-        if not any(matches(name, glob) for names in known.values() for name in names):
-            raise InputError(
-                f"no case matches {glob!r}; the benchmarks are {wording.listed(config.names[:10])}"
-            )
-    chosen = {
-        testbed: [name for name in names if any(matches(name, glob) for glob in globs)]
-        for testbed, names in known.items()
-    }
-    return {testbed: names for testbed, names in chosen.items() if names}
 
 
 def _has(session: Session, parts: Sequence[PartRow], cases: list[str], again: bool) -> bool:
@@ -123,7 +119,14 @@ def give_up(parts: Iterable[PartRow], problem: str) -> None:
 def withdraw(session: Session, row: ReviewRow, reason: str) -> None:
     """A status that is final stays; one that is pending ends as cancelled."""
     if row.waiting:
-        give_up(row.parts, f"was stopped, since {reason}")
+        give_up(row.parts, f"{STOPPED}, since {reason}")
         if row.state == "pending":
             hold(row, Stage.CANCELLED, reason)
         reporting.report(session, row)
+
+
+def resume(row: ReviewRow) -> None:
+    """Queue the jobs again that `withdraw` stopped."""
+    for part in row.parts:
+        if part.problem.startswith(STOPPED):
+            queue.retry_job(part.job)

@@ -6,14 +6,26 @@ from sqlalchemy.orm import Session
 
 from tracker.schema.bot import Bot
 from tracker.schema.comparisons import Comparison
-from tracker.schema.reviews import Acceptance, Part, Review, Stage
-from tracker.store import comparisons, deliveries, jobs
-from tracker.store.models import ComparisonRow, JobState, ProjectRow
+from tracker.schema.reviews import RETIRED_AFTER, Acceptance, Part, Review, Stage
+from tracker.store import comparisons, deliveries, jobs, projects
+from tracker.store.columns import now
+from tracker.store.models import AgentRow, ComparisonRow, JobState, ProjectRow
 from tracker.store.models.forges import Occasion, PartRow, ReviewRow
 
 
 def bot(project: ProjectRow) -> Bot:
     return Bot.model_validate((project.config or {}).get("bot", {}))
+
+
+def is_retired(agent: AgentRow) -> bool:
+    return now() - agent.seen_at > RETIRED_AFTER
+
+
+def _retired(session: Session, row: ReviewRow) -> list[str]:
+    agents = projects.agents(session, row.project_id)
+    able = [each for each in agents if each.pull_requests or row.occasion is Occasion.COMMIT]
+    present = {each.testbed.name for each in able if not is_retired(each)}
+    return sorted({each.testbed.name for each in able} - present - in_effect(row).keys())
 
 
 def in_effect(row: ReviewRow) -> dict[str, list[PartRow]]:
@@ -56,6 +68,7 @@ def view(session: Session, row: ReviewRow) -> Review:
         for testbed, parts in in_effect(row).items():
             review.parts.append(_part(session, parts, compared))
             review.parts[-1].optional = settings.is_optional(testbed)
+        review.retired = _retired(session, row)
         if not review.parts:
             review.stage, review.reason = Stage.CANCELLED, "a force push took the commit off the branch."
     return review

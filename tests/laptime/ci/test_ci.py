@@ -172,3 +172,11 @@ def test_a_job_and_a_webhook_share_one_review_and_the_forge_decides_what_is_a_fo
     bot.push(pull)
     assert ask(service, head=earlier, pull=1)()["stage"] == "cancelled"
     assert bot.state(pull.head) == ("pending", "Measuring")
+
+
+@pytest.mark.parametrize("kind", [GitLab])
+def test_a_job_without_a_token_says_why_it_posts_nothing(site, variables, shallow):
+    pull = site.open(site.commit(files={"README": "words"}))
+    job, arguments = variables(pull) | {"LAPTIME_FORGE_TOKEN": None}, ["ci", "--repo", shallow(pull.head)]
+    outputs = [CliRunner().invoke(main, arguments + more, env=job).output for more in ([], ["--no-comment"])]
+    assert ["untick Protect variable" in each for each in outputs] == [True, False]

@@ -98,6 +98,9 @@ def test_polling_finds_what_no_webhook_told_of(bot, site):
     bot.poll()
     site.say(pull, "maintainer", f"/laptime run {pull.head}")
     bot.poll()
+    if site.kind == "gitlab":  # The comment did not advance the merge request's `updated_at`.
+        assert bot.agent.lease() is None
+        bot.later(66)
     bot.measure(SLOWER)
     bot.poll()
     assert (bot.state(pull.head), bot.agent.lease()) == (("failure", "Regression"), None)

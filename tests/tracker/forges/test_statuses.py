@@ -1,6 +1,6 @@
 """Every status ends, over all testbeds, and says which kind of end it is."""
 
-from tests.standin.bot import SLOWER
+from tests.standin.bot import SLOWER, both_forges
 from tests.web.service import outcome
 
 
@@ -87,3 +87,44 @@ def test_an_agent_that_refuses_pull_requests_gets_none(bot, site):
     assert bot.state(pull.head) == ("success", "No regression")
     bot.service.agent(pull_requests=False)
     assert "no agent takes code from outside the branch" in site.status(bot.push(pull).head)["description"]
+
+
+@both_forges
+def test_a_head_that_pull_requests_share_has_the_worst_status_of_the_open_ones(bot, site, repo):
+    slow, red = bot.open(), ("failure", "Regression")
+    bot.measure(SLOWER)
+    head = slow.head
+    bot.tell(site.change(bot.open(head), state="closed"))
+    assert bot.state(head) == red
+    repo.git("branch", "copy", head)
+    bot.open(head, target="copy")
+    assert bot.state(head) == red
+    bot.tell(site.change(slow, state="closed"))
+    assert bot.state(head) == ("success", "Not measured")
+    bot.tell(site.change(slow, state="open"))
+    assert bot.state(head) == red
+    bot.push(slow)
+    assert (bot.state(head), bot.failures()) == (("success", "Not measured"), [])
+
+
+def test_reopening_resumes_the_testbed_that_closing_stopped(bot, site):
+    gpu, pull = second_testbed(bot), bot.open()
+    bot.measure(SLOWER)
+    bot.tell(site.change(pull, state="closed"))
+    assert gpu.lease() is None
+    bot.tell(site.change(pull, state="open"))
+    assert (bot.measure(agent=gpu)["head"], bot.agent.lease()) == (pull.head, None)
+    bot.command(pull, "/laptime accept It fixes a wrong result")
+    assert bot.state(pull.head) == ("success", "Accepted")
+
+
+def test_an_optional_testbed_that_stays_slower_and_answers_last_is_news_once(bot, site):
+    bot.configure('[bot]\noptional = ["gpu"]')
+    gpu, pull, counts = second_testbed(bot), bot.open(), []
+    for result in (SLOWER, SLOWER, None, SLOWER, outcome(), SLOWER):
+        bot.measure()
+        if result:
+            bot.measure(result, agent=gpu)
+        counts.append(len(site.said(pull)))
+        bot.push(pull)
+    assert counts == [2, 2, 2, 2, 2, 3]

@@ -1,0 +1,38 @@
+"""Reviews the commits of GitHub's merge queue."""
+
+from pathlib import Path
+
+from tracker import git
+from tracker.forges.bases import Sides
+from tracker.forges.webhooks import Enqueued
+from tracker.schema.reviews import Stage
+from tracker.store import projects
+from tracker.store import reviews as stored
+from tracker.store.database import Database
+from tracker.store.models import ProjectRow
+from tracker.store.models.forges import Occasion
+from tracker.workflows import mirrors, pulls, reviews, standing
+
+
+def enqueued(database: Database, cache: Path, project: ProjectRow, event: Enqueued, patient: bool) -> None:
+    """A merge queue's commit needs no approval: a maintainer has chosen to merge exactly that code."""
+    sides: Sides | str = ""
+    if event.action == "checks_requested":
+        try:
+            sides = mirrors.proposed(database, cache, project, event.head, event.base, None)
+        except git.GitError as error:
+            if patient:
+                raise
+            sides = f"{error}."
+    with database.write() as session:
+        bot = standing.bot(projects.locked(session, project.id))
+        review = stored.latest(session, project.id, Occasion.MERGE_QUEUE, event.head, event.base)
+        if review and event.action == "destroyed":
+            reviews.withdraw(session, review, "it left the merge queue.")
+        elif review is None and event.action == "checks_requested":
+            pull = stored.pull(session, project.id, event.number or 0)
+            review = reviews.add(session, project.id, Occasion.MERGE_QUEUE, event.head, None, pull)
+            review.base = event.base
+            own = stored.get(session, project.id, pull.review_id) if pull else None
+            wanted = bot.run == "always" or (own and own.stage is not Stage.SKIPPED)
+            pulls.decide(session, review, sides, "" if wanted else "its pull request did not ask for it.")
