@@ -97,6 +97,13 @@ _STABLE_TOP_K = """\
 # These are pushed at once, so only the newest is measured, and a bisection has to find what moved.
 PUSHED = (
     Change(
+        "Give the router's top scores a clearer name",
+        (
+            Edit("kernels/moe.py", "    scores, chosen = linear(", "    best, chosen = linear("),
+            Edit("kernels/moe.py", "chosen, scores.softmax(", "chosen, best.softmax("),
+        ),
+    ),
+    Change(
         "Give the size of a token's keys a name",
         (
             _prepend(
@@ -133,9 +140,9 @@ PUSHED = (
         ),
     ),
     Change(
-        "Run small batches through the matrix-matrix tile",
-        (_prepend(_LINEAR, "    if x.dtype == torch.float32 or x.shape[0] == 1", _SMALL_BATCH_TILE),),
-        Planted("slower", "decode/"),
+        "Attend to long prompts in blocks, to bound memory",
+        (_prepend("kernels/attention.py", "    if new == length:\n", _BLOCKED_ATTENTION),),
+        Planted("slower", "prefill/"),
     ),
     Change(
         "Say in the overflow error how to make room",
@@ -164,13 +171,6 @@ CHANGES = (
         "Describe the int8 layout in the README",
         (_append("README.md", "inference engine.\n", "\nInt8 weights are read in tiles of 128 by 128.\n"),),
     ),
-    Change(
-        "Give the router's top scores a clearer name",
-        (
-            Edit("kernels/moe.py", "    scores, chosen = linear(", "    best, chosen = linear("),
-            Edit("kernels/moe.py", "chosen, scores.softmax(", "chosen, best.softmax("),
-        ),
-    ),
     Change("Skip experts that add little to a token", (_FIRST_EXPERT_ONLY,), Planted("wrong", "moe/")),
     Change('Revert "Skip experts that add little to a token"', (_FIRST_EXPERT_ONLY.reverted(),)),
     Change(
@@ -198,16 +198,16 @@ CHANGES = (
         (Edit("kernels/model.py", "import add_norm\n", "import residual_norm as add_norm\n"),),
     ),
     Change(
-        "Attend to long prompts in blocks, to bound memory",
-        (_prepend("kernels/attention.py", "    if new == length:\n", _BLOCKED_ATTENTION),),
-        Planted("slower", "prefill/"),
+        "Run small batches through the matrix-matrix tile",
+        (_prepend(_LINEAR, "    if x.dtype == torch.float32 or x.shape[0] == 1", _SMALL_BATCH_TILE),),
+        Planted("slower", "decode/"),
         tag=BEFORE_PUSH,
     ),
     *PUSHED,
 )
 
 # On a branch of its own, for the bot to comment on.
-PULL_BRANCH, PULL_CASES = "public-operators", "moe/*"
+PULL_BRANCH, PULL_CASES = "public-operators", "moe/*shards=2*"
 PULL = Change(
     "Use only torch's public operators for int8",
     (Edit(_LINEAR, _PACKED_CALL, "    return F.linear(x, values.to(x.dtype) * scales[:, None])\n"),),

@@ -71,6 +71,7 @@ def test_the_command_leaves_the_heavy_libraries_alone():
     assert not {"torch", "scipy.stats", "scipy.signal", "scipy.optimize"} & set(loaded)
 
 
+@pytest.mark.shared
 @pytest.mark.skipif(not CORPUS.is_dir(), reason="needs the labelled histories in ../shared")
 @pytest.mark.parametrize(("name", "f1"), [("injected", 0.92), ("stress", 0.95), ("rtt", 0.82)])
 def test_accuracy_on_labelled_histories(tmp_path, name, f1):

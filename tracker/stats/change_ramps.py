@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
+from tracker.stats import student
 from tracker.stats.change_noise import inflation_of, rises
 from tracker.stats.change_stretches import Floats, Ints, Stretches, in_batches
 
@@ -111,7 +111,7 @@ def fit_ramp(points: Floats) -> Ramp:
     errors = medians - medians.mean() - rise[best] * shapes[best]
     freedom = max(count - 4, 1)
     variance = errors @ errors / freedom * inflation_of(errors, np.array([[0, count]]))[0]
-    slack = stdtrit(freedom, 0.975) ** 2 * variance - (explained[best] - explained)
+    slack = student.quantile(freedom, 0.975) ** 2 * variance - (explained[best] - explained)
     near = slack >= 0
     margin = np.sqrt(slack[near] / squares[near])
     low, high = (rise[near] - margin).min(), (rise[near] + margin).max()

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
+from tracker.stats import student
 from tracker.stats.change_noise import correlations, differences, inflation
 from tracker.stats.change_stretches import Floats, Ints, Stretches, in_batches
 
@@ -66,5 +66,5 @@ def _estimates(sides: Stretches) -> list[Floats]:
     # Where the points are too few for ranks to reach 95%, Student's interval widens theirs.
     freedom = np.maximum(m + n - 2, 1)
     variance = factor * whole.total((aligned - whole.each(level)) ** 2) / freedom
-    reach = (margin > 0.5) * stdtrit(freedom, 0.975) * np.sqrt(variance * (1 / m + 1 / n))
+    reach = (margin > 0.5) * student.quantile(freedom, 0.975) * np.sqrt(variance * (1 / m + 1 / n))
     return [in_logs.astype(float), level, rise, np.minimum(low, rise - reach), np.maximum(high, rise + reach)]

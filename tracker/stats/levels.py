@@ -11,6 +11,7 @@ from tracker.schema.basics import Value
 from tracker.schema.findings import Point
 from tracker.schema.readings import Measured
 from tracker.schema.results import case_name, typed
+from tracker.stats import student
 
 # The chance that noise alone carries a level past one of its bounds.
 TAIL = 0.001
@@ -68,11 +69,8 @@ def _reach(deviations: list[float], independent: bool) -> float:
     if count < _ENOUGH or not independent:
         # More samples from one process don't average away what sets that process apart.
         return _NORMAL_REACH * max(noise, _ASSUMED_NOISE)
-    # SciPy takes longer to load than most files take to import.
-    from scipy.special import stdtrit
-
     # A median's standard error is 1.25 times a mean's.
-    return max(float(stdtrit(count - 1, 1 - TAIL)) * 1.25 * noise / math.sqrt(count), _ASSUMED_NOISE)
+    return max(float(student.quantile(count - 1, 1 - TAIL)) * 1.25 * noise / math.sqrt(count), _ASSUMED_NOISE)
 
 
 def beyond_noise(first: Level, second: Level, excess: float) -> bool:
