@@ -140,9 +140,9 @@ PUSHED = (
         ),
     ),
     Change(
-        "Attend to long prompts in blocks, to bound memory",
-        (_prepend("kernels/attention.py", "    if new == length:\n", _BLOCKED_ATTENTION),),
-        Planted("slower", "prefill/"),
+        "Run small batches through the matrix-matrix tile",
+        (_prepend(_LINEAR, "    if x.dtype == torch.float32 or x.shape[0] == 1", _SMALL_BATCH_TILE),),
+        Planted("slower", "decode/"),
     ),
     Change(
         "Say in the overflow error how to make room",
@@ -198,9 +198,9 @@ CHANGES = (
         (Edit("kernels/model.py", "import add_norm\n", "import residual_norm as add_norm\n"),),
     ),
     Change(
-        "Run small batches through the matrix-matrix tile",
-        (_prepend(_LINEAR, "    if x.dtype == torch.float32 or x.shape[0] == 1", _SMALL_BATCH_TILE),),
-        Planted("slower", "decode/"),
+        "Attend to long prompts in blocks, to bound memory",
+        (_prepend("kernels/attention.py", "    if new == length:\n", _BLOCKED_ATTENTION),),
+        Planted("slower", "prefill/"),
         tag=BEFORE_PUSH,
     ),
     *PUSHED,
