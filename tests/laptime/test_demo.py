@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from laptime.demo import repository
-from laptime.demo.history import CHANGES
+from laptime.demo.history import CHANGES, PUSHED
 from tracker import git
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -50,7 +50,7 @@ def test_the_demo_finds_each_planted_change_on_its_commit_and_a_second_start_reu
     assert alerts[upgrade["fixed_by"]]["verdict"] == "faster"
 
     assert "were pushed at once; bisecting" in done.stderr
-    assert "Job 13" in (tmp_path / "my demo/agent.log").read_text()
+    assert (tmp_path / "my demo/agent.log").read_text().count(" against ") >= len(commits) - len(PUSHED)
     again = subprocess.Popen(
         [*command, "--port", "0"], cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE
     )
