@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sqlalchemy import Select, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from tracker.store.jobs import DRIFT, FOLLOWS_BRANCH, LANDED
 from tracker.store.models import CommitRow, JobRow, JobState, LeaseRow
@@ -25,6 +25,16 @@ def mergeable(session: Session, testbed_id: int, start: int) -> Sequence[JobRow]
     query = _on_branch(testbed_id).where(landed, JobRow.state == JobState.QUEUED)
     query = query.where(CommitRow.position >= max(start, 0 if boundary is None else boundary + 1))
     return session.scalars(query.order_by(CommitRow.position).with_for_update(of=JobRow)).all()
+
+
+def oldest_base(session: Session, first: JobRow) -> str:
+    """Among a commit's waiting job and those after it. One that is not on the branch precedes its start."""
+    base = aliased(CommitRow)
+    query = _on_branch(first.testbed_id).where(JobRow.purpose == LANDED, JobRow.state == JobState.QUEUED)
+    query = query.where(CommitRow.position >= (first.head.position or 0))
+    query = query.outerjoin(base, (base.project_id == CommitRow.project_id) & (base.sha == JobRow.base))
+    query = query.order_by(func.coalesce(base.position, -1), CommitRow.position).limit(1)
+    return session.scalars(query).one().base
 
 
 def cancelled_at_end(session: Session, testbed_id: int) -> Sequence[JobRow]:

@@ -30,12 +30,12 @@ def plan(
 
 
 def _merge_backlog(session: Session, project: ProjectRow, testbed: TestbedRow, most: int) -> None:
-    """The newest commit's job takes over the oldest one's base. If it finds a change, that is bisected."""
+    """The newest commit's job takes over the oldest base. If it finds a change, that is bisected."""
     waiting = schedules.mergeable(session, testbed.id, project.backfill_end)
     if not most or len(waiting) <= most:
         return
-    newest = waiting[-1]
-    newest.base = waiting[0].base
+    # That need not be the first job's: one that was passed over and retried waits before the merged one.
+    waiting[-1].base = schedules.oldest_base(session, waiting[0])
     for job in waiting[:-1]:
         job.log = _PASSED_OVER
         queue.cancel(job)

@@ -168,3 +168,14 @@ def test_commits_that_were_passed_over_are_measured_if_a_force_push_takes_the_ne
     played.play()
     assert [(each["base"], each["head"]) for each in played.leases] == [(start, line[-2])]
     assert [each["head"] for each in service.agent("gpu").lease_all()] == [line[-2]]
+
+
+def test_a_retried_job_does_not_shorten_the_merged_backlog(service, repo):
+    played = player(service)
+    start = repo.git("rev-parse", "HEAD")
+    line = played.push(5)
+    [job] = [each for each in service.jobs()["jobs"] if each["head"] == line[2]]
+    service.api("POST", f"/projects/engine/jobs/{job['id']}/retry", "write").raise_for_status()
+    line += played.push(2)
+    played.play()
+    assert [(each["base"], each["head"]) for each in played.leases] == [(start, line[-1])]
