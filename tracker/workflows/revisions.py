@@ -24,6 +24,13 @@ def resolve(cache: Path, project: ProjectRow, *names: str) -> list[git.Commit]:
     return [_commit(mirror_of(cache, project), project.repo, name) for name in names]
 
 
+def is_merge(cache: Path, project: ProjectRow, sha: str) -> bool:
+    """As far as the mirror knows; the remote is not asked."""
+    with suppress(git.GitError):
+        return len(git.commit(mirror_of(cache, project), sha).parents) > 1
+    return False
+
+
 def _commit(mirror: Path, url: str, name: str) -> git.Commit:
     if not name.isprintable():
         raise InputError(f"{name!r} is not a commit, tag or branch")

@@ -4,9 +4,10 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from tracker.store import projects as stored
+from tracker.workflows import revisions
 from web.api.access import Calling, unauthorized
 from web.api.alerts import Filtered, Tray
-from web.context import Id, Reading, ShaInPath
+from web.context import Configured, Id, Reading, ShaInPath
 from web.pages import charts
 from web.pages.frame import Framed
 from web.pages.rendering import render
@@ -42,7 +43,7 @@ def show_inbox(
 
 
 @router.get("/projects/{project}/alerts/{id}")
-def show_alert(id: Id, frame: Framed, session: Reading) -> Response:
+def show_alert(id: Id, frame: Framed, session: Reading, settings: Configured) -> Response:
     alert = alerts.detail(session, frame.project, id)
     first, last = (alert.commits[sha].position for sha in (alert.first, alert.last))
     history = chart = None
@@ -50,7 +51,9 @@ def show_alert(id: Id, frame: Framed, session: Reading) -> Response:
         before = None if last is None else last + CHART_AFTER
         history = series.history(session, frame.project, moved[0].series, (), before, CHART_POINTS)
         chart = charts.history(history, None if first is None or last is None else (first, last))
-    return frame.render("alert.html", alert=alert, history=history, chart=chart)
+    # The database knows only first parents.
+    merge = alert.suspects == 1 and revisions.is_merge(settings.cache_dir, frame.project, alert.commit)
+    return frame.render("alert.html", alert=alert, history=history, chart=chart, merge=merge)
 
 
 @router.get("/projects/{project}/commits")

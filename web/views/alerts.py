@@ -1,25 +1,21 @@
 """One alert, with its evidence and what people did about it."""
 
-import shlex
-from collections.abc import Sequence
 from datetime import datetime
 from typing import cast
 
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from tracker import affected, wording
+from tracker import wording
 from tracker.causes import version_changes
 from tracker.schema.bisections import State
-from tracker.schema.comparisons import Verdict
 from tracker.schema.explanations import Explanation, VersionChange
-from tracker.store import activity, alerts, bisections, changes, comparisons, inbox, triage
+from tracker.store import alerts, bisections, changes, comparisons, inbox, triage
 from tracker.store.models import AlertRow, ProjectRow
-from tracker.store.models.bisections import BisectionRow
 from tracker.store.models.triage import Action
 from tracker.workflows.errors import NotFound
+from web.views import briefs, history, jobs
 from web.views import comparisons as stored
-from web.views import history, jobs
 from web.views.basics import Commit, Document
 from web.views.inbox import Alert, alert
 
@@ -95,38 +91,20 @@ def _entries(session: Session, row: AlertRow) -> list[Entry]:
     return [Entry.of(each, job=queued.get(each.job_id or 0)) for each in entries]
 
 
-def _affected(session: Session, searches: Sequence[BisectionRow], probe: stored.StoredComparison) -> str:
-    """A probe has only the cases that moved. The comparison of the whole range shows those that didn't."""
-    if not searches or (whole := activity.of_whole_range(session, searches[0])) is None:
-        return ""
-    probed = {each.case for each in probe.results}
-    others = [comparisons.as_outcome(each) for each in comparisons.outcomes(session, whole) if each.gates]
-    spared = [each for each in others if each.case not in probed and each.verdict is Verdict.SAME]
-    return affected.sentence([*probe.results, *spared]) if spared else ""
-
-
 def detail(session: Session, project: ProjectRow, alert_id: int) -> AlertDetail:
     row = existing(session, project, alert_id)
     moves, steps = _moves(session, row), list(map(history.change, changes.of_alert(session, row)))
     compared = stored.stored(session, comparisons.of_alert(session, row))
-    # The comparison that has the worst series speaks for the alert.
-    compared.sort(key=lambda each: not any(one.series == moves[0].series for one in each.results))
-    reproduce = None
-    if compared:
-        lead = moves[0]
-        alike = [each for each in moves if (each.testbed, each.verdict) == (lead.testbed, lead.verdict)]
-        reproduce = wording.reproduce(compared[0], alike)
-    elif steps and project.repo:
-        reproduce = shlex.join(
-            ["laptime", "compare", steps[0].base[:12], steps[0].last[:12], "--only", steps[0].case]
-        )
+    # The comparison that has the worst series speaks for the alert. One for uploaded steps has no moves.
+    lead = [briefs.key(each) for each in (moves or steps)[:1]]
+    compared.sort(key=lambda each: not any(briefs.key(one) in lead for one in each.results))
     searches = bisections.of_alert(session, row)
     named = (row.commit, row.first, row.last, row.fixed_by)
     return AlertDetail(
         **dict(alert(row, inbox.state(session, row))),
         commits={each.sha: Commit.of(each) for each in named if each},
-        affected=(compared[0].affected or _affected(session, searches, compared[0])) if compared else "",
-        reproduce=reproduce,
+        affected=(compared[0].affected or briefs.settings(session, searches, compared)) if compared else "",
+        reproduce=briefs.reproduce(project, moves, steps, compared),
         moves=moves,
         changes=steps,
         evidence=[
