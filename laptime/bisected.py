@@ -53,7 +53,7 @@ def show(result: Bisection, comparisons: Sequence[Comparison]) -> None:
         terminal.say(f"\n{advice}")
     for step in result.steps:
         if len(result.steps) > 1:
-            terminal.say(f"\n{step.sentence}", "bold red")
+            terminal.say(f"\n{step.sentence}", terminal.STYLES[step.results[0].verdict])
         explained.show(comparisons[step.probe])
         if step.reproduce:
             terminal.say(f"\nTo reproduce: {step.reproduce}")

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 
 from tracker import wording
+from tracker.bisecting import sentences
 from tracker.bisecting.descent import Descent
 from tracker.bisecting.spans import Span, short
 from tracker.schema.bisections import Bisection, Candidate, Probe, State, Step
-from tracker.schema.comparisons import Comparison, Outcome, Verdict
-from tracker.stats.bisect_evidence import BROKEN
-from tracker.stats.bisect_line import Found
+from tracker.schema.comparisons import Comparison, Verdict
+from tracker.stats.bisect_stretch import Found
 
 SHOWN_RESULTS = 20
 # No model of noise is good enough to claim more.
@@ -41,7 +41,7 @@ def report(span: Span, descent: Descent, probes: Sequence[Probe]) -> Bisection:
         document.confidence = worst.confidence
     elif document.state in (State.RUNNING, State.INCONCLUSIVE):
         document.candidates, document.confidence = _likely(document.commits)
-    document.sentence = _sentence(document, descent.search.ends)
+    document.sentence = sentences.overall(document, descent)
     return document
 
 
@@ -120,45 +120,4 @@ def _step(span: Span, descent: Descent, outer: Found, found: Found, confidence: 
         sentence=f"{wording.headline(results)} {where}",
         results=results[:SHOWN_RESULTS],
         probe=next(index for index, outcome in found.moved if outcome is results[0]),
-    )
-
-
-def _sentence(document: Bisection, ends: Sequence[Outcome]) -> str:
-    between = f"between {short(document.good)} and {short(document.bad)}"
-    moved = any(each.verdict in (Verdict.SLOWER, *BROKEN) for each in ends)
-    if document.state is State.FOUND:
-        more = len(document.steps) - 1
-        return document.steps[0].sentence + f" The range has {wording.counted(more, 'more step')}." * bool(
-            more
-        )
-    if document.state is State.RUNNING:
-        wanted = document.probes[-1]
-        if wanted.purpose == "search":
-            return f"Searching: {wording.counted(len(document.candidates), 'candidate')} left."
-        ends_verb = (
-            "Looking for another step"
-            if wanted.head == document.bad and document.steps
-            else "Reproducing the difference"
-        )
-        verb = ends_verb if wanted.purpose == "ends" else "Confirming the step"
-        return f"{verb} between {short(wanted.base)} and {short(wanted.head)}."
-    if document.state is State.FAILED:
-        why = (
-            wording.headline([each for each in ends if each.trouble])
-            if ends
-            else document.probes[-1].sentence
-        )
-        return f"The ends could not be compared. {why}"
-    if document.state is State.SAME and moved:
-        return f"No difference {between}: one comparison showed a change that the probes did not bear out."
-    if document.state is State.SAME:
-        if faster := [each for each in ends if each.verdict is Verdict.FASTER]:
-            return f"Nothing got slower {between}. {wording.headline(faster)}"
-        same = [each.sensitivity for each in ends if each.verdict is Verdict.SAME]
-        return f"No difference {between}: a change of {max(same):g}% is ruled out in {len(same):,} series."
-    if not document.candidates:
-        return f"The ends could not be told apart. {wording.headline(ends)} Try a larger budget."
-    return (
-        f"{wording.headline(ends)} No single step {between} could be confirmed: the change may be spread "
-        "over many commits, or too small for this machine's noise and the budget."
     )

@@ -45,17 +45,28 @@ class Span:
             line.append(next(each for each in self.nodes[line[-1]].parents if each in descendants))
         return line[::-1]
 
-    def branches(self, merge: str, before: str) -> list[list[str]]:
-        """The lines that a commit merged into `before`, each starting with the commit that it forked from."""
-        known, lines = self.ancestors(before), []
+    def branches(self, merge: str, known: set[str]) -> list[list[str]]:
+        """The lines that a commit added to those known. Each starts with the last known one that it took in.
+
+        So a branch that merged the main line starts there, and is not blamed for what the main line brought.
+        """
+        lines = []
         for tip in self.nodes[merge].parents:
             line = [tip]
-            while line[-1] in self.nodes and line[-1] not in known and self.nodes[line[-1]].parents:
-                line.append(self.nodes[line[-1]].parents[0])
-            known |= self.ancestors(tip)
+            while self._is_new(line[-1], known) and (parents := self.nodes[line[-1]].parents):
+                old = [each for each in parents if not self._is_new(each, known)]
+                line.append(old[-1] if old else parents[0])
             if len(line) > 1:
                 lines.append(line[::-1])
+                known = known | self.ancestors(tip)
         return lines
+
+    def brings_known(self, base: str, head: str, known: set[str]) -> bool:
+        """Whether known commits may come in between two of a branch's own, through a branch of it."""
+        return not all(self._is_new(each, known) for each in self.ancestors(head) - self.ancestors(base))
+
+    def _is_new(self, commit: str, known: set[str]) -> bool:
+        return commit in self.nodes and commit not in known
 
     def ancestors(self, tip: str) -> set[str]:
         found = {tip}

@@ -17,8 +17,10 @@ _ERRORS_IN_INTERVAL = 5
 # Stands for a change from or to zero, and for one from working to broken.
 _LEAP = 1.0
 
-# A probe's index, the probe, and its outcomes by case and metric.
-Indexed = tuple[int, Probe, dict[tuple[str, str], Outcome]]
+# A series' case and metric.
+Key = tuple[str, str]
+# A probe's index, the probe, and its outcomes.
+Indexed = tuple[int, Probe, dict[Key, Outcome]]
 
 
 @dataclass
@@ -33,6 +35,10 @@ class Evidence:
     confirmed: dict[tuple[int, int], tuple[int, Outcome]] = field(default_factory=dict)
 
 
+def key(outcome: Outcome) -> Key:
+    return outcome.case, outcome.metric
+
+
 def shows(outcome: Outcome, verdict: Verdict) -> bool:
     """Whether the head itself earned this verdict."""
     trouble = outcome.trouble
@@ -44,7 +50,7 @@ def gather(target: Outcome, places: dict[str, int], probes: Sequence[Indexed]) -
     margin = _LEAP / 2 if target.verdict in BROKEN else math.log1p(target.sensitivity / 100)
     evidence, worked = Evidence(margin), Counter[int]()
     for index, probe, outcomes in probes:
-        outcome = outcomes.get((target.case, target.metric))
+        outcome = outcomes.get(key(target))
         if outcome is None and probe.cases and target.case not in probe.cases:
             continue
         base, head = sides = places[probe.base], places[probe.head]
@@ -75,14 +81,10 @@ def _measured(target: Outcome, outcome: Outcome, margin: float) -> tuple[float, 
     return (level if target.verdict is Verdict.SLOWER else -level), error
 
 
-def may_hide_a_step(ends: Outcome, steps: Sequence[Outcome]) -> bool:
-    """Whether the steps leave room for another, as large as the sensitivity, within the ends' difference."""
-    if ends.verdict in BROKEN:
-        return False
-    margin = math.log1p(ends.sensitivity / 100)
+def unexplained(ends: Outcome, steps: Sequence[Outcome], margin: float) -> tuple[float, float]:
+    """How far the steps' sum lies from the ends' level, either way, and two standard errors of that."""
     levels, errors = zip(*(estimate(each, margin) for each in (ends, *steps)), strict=True)
-    unexplained: float = abs(levels[0]) - abs(sum(levels[1:]))
-    return unexplained + 2 * math.hypot(*errors) > margin
+    return abs(levels[0] - sum(levels[1:])), 2 * math.hypot(*errors)
 
 
 def estimate(outcome: Outcome, margin: float) -> tuple[float, float]:

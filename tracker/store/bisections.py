@@ -17,6 +17,7 @@ from tracker.store.models import (
     TestbedRow,
 )
 from tracker.store.models.bisections import BisectionRow, ProbeRow
+from tracker.store.triage import DECISION, DISMISSING
 
 
 def _of(project_id: int) -> Select[BisectionRow]:
@@ -73,6 +74,7 @@ def unbisected(session: Session, project_id: int, limit: int) -> Sequence[AlertR
         (AlertRow.kind == AlertKind.RANGE) | step,
         AlertRow.standing == Standing.CONFIRMED,
         AlertRow.fixed_by_id.is_(None),
+        DECISION.is_(None) | DECISION.not_in(DISMISSING),
         AlertRow.first_id != AlertRow.last_id,
         CommitRow.position.is_not(None),
         ~select(BisectionRow.id).where(BisectionRow.alert_id == AlertRow.id).exists(),

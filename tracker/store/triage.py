@@ -9,6 +9,7 @@ from tracker.store.models import AlertRow
 from tracker.store.models.triage import Action, TriageRow
 
 MAX_SHOWN = 200
+DISMISSING = (Action.EXPECTED, Action.FALSE_ALARM)
 
 # For queries of alerts: the latest action that decided something, or null.
 DECISION = (

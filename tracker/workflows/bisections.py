@@ -97,15 +97,14 @@ def start_for_alert(
             raise NotFound(f"{project.name} has no alert {alert_id}")
         if (suspected := suspect_ranges.of_alert(session, alert)) is None:
             raise Conflict(f"alert {alert_id} has nothing left to bisect: it was fixed or withdrawn")
-    testbed, good, bad, cases, _ = suspected
     return start(
         database,
         cache,
         project,
-        good,
-        bad,
-        testbed=testbed.name,
-        cases=cases,
+        suspected.good,
+        suspected.bad,
+        testbed=suspected.testbed.name,
+        cases=suspected.cases,
         started_by=started_by,
         alert_id=alert_id,
     )

@@ -1,7 +1,6 @@
 """A finished bisection narrows its alert. The alert goes to the worst step, and the others get their own."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
@@ -13,23 +12,13 @@ from tracker.store import changes, comparisons
 from tracker.store.models import (
     AlertKind,
     AlertRow,
-    CommitRow,
     ComparisonRow,
-    OutcomeRow,
     ProjectRow,
     Standing,
 )
 from tracker.store.models.bisections import BisectionRow
-from tracker.workflows import alerts, fixes, ranges, suspects
-
-
-class Culprit(NamedTuple):
-    """A step on the branch, the confirming probes' outcomes, and a note on how it was found."""
-
-    first: CommitRow
-    last: CommitRow
-    moved: list[OutcomeRow]
-    note: str
+from tracker.workflows import alerts, fixes, ranges, suspects, triage
+from tracker.workflows.culprits import Culprit, raise_for
 
 
 def narrow(
@@ -39,28 +28,24 @@ def narrow(
     if (alert := bisection.alert) is None or alert.commit.position is None:
         return
     start, stop = (alert.first or alert.commit).position or 0, (alert.last or alert.commit).position or 0
-    others = list(culprits)
+    others, span = list(culprits), range(start, stop + 1)
+    earlier = stored_alerts.overlapping(session, alert.project_id, span)
     if alert.kind is AlertKind.STEP:
         others = _narrow_steps(session, bisection, alert, culprits, ends)
     elif alert.kind is AlertKind.RANGE:
-        inside = [each for each in culprits if start <= (each.last.position or 0) <= stop]
+        inside = [each for each in culprits if each.last.position in span]
         others = _narrow_range(session, bisection, alert, inside, ends)
     elif alert.kind is AlertKind.COMMIT:
         alert.note = next((each.note for each in culprits if each.last is alert.commit), alert.note)
         return
     for culprit in others:
-        _raise(session, culprit)
+        raise_for(session, culprit)
     session.flush()
+    parts = [
+        each for each in stored_alerts.overlapping(session, alert.project_id, span) if each not in earlier
+    ]
+    triage.pass_on_dismissal(session, alert, parts)
     fixes.review(session, alert.project_id, start)
-
-
-def _raise(session: Session, culprit: Culprit) -> AlertRow:
-    if culprit.first is culprit.last:
-        alert = alerts.for_commit(session, culprit.last, culprit.moved)
-    else:
-        alert = alerts.for_range(session, culprit.first, culprit.last, culprit.moved)
-    alert.note = culprit.note
-    return alert
 
 
 def _narrow_range(
@@ -90,10 +75,19 @@ def _narrow_range(
     if not culprits:
         alert.standing, alert.note = Standing.WITHDRAWN, f"Withdrawn by bisection. {bisection.sentence}"
         return []
-    worst, *others = culprits
+    # Its triage must not pass from an improvement to a regression that was hidden in its range.
+    worst, *others = sorted(culprits, key=lambda each: alert.verdict is Verdict.FASTER and not each.improves)
+    if all(each.improves for each in culprits) and any(each.verdict is not Verdict.FASTER for each in left):
+        # The regression keeps the alert, though only improvements were located.
+        for move in moves:
+            if move.outcome not in left:
+                session.delete(move)
+        alert.note = f"Bisection {bisection.id} could not narrow it. {bisection.sentence}"
+        alerts.attach(session, alert, left)
+        return list(culprits)
     span = alert.first or alert.commit, alert.commit
     if worst.first is worst.last and stored_alerts.of_commits(session, [worst.last.id]):
-        heir = _raise(session, worst)
+        heir = raise_for(session, worst)
         alert.standing, alert.note = (
             Standing.WITHDRAWN,
             f"Its culprit has alert {heir.id} already. {worst.note}",

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
+from tracker.stats.bisect_evidence import Key
 from tracker.store import alerts, changes
 from tracker.store.models import AlertKind, AlertRow, JobState, TestbedRow
 from tracker.store.models.bisections import BisectionRow
@@ -16,8 +17,12 @@ class Suspected(NamedTuple):
     testbed: TestbedRow
     good: str
     bad: str
-    cases: list[str]
+    series: set[Key]
     deciding: bool = False
+
+    @property
+    def cases(self) -> list[str]:
+        return sorted({case for case, _ in self.series})
 
     def is_covered_exactly(self, bisection: BisectionRow) -> bool:
         """Only then does "no difference" speak against the alert."""
@@ -33,8 +38,8 @@ def of_alert(session: Session, alert: AlertRow) -> Suspected | None:
         alike = [
             each for each in moved if (each.series.testbed, each.base) == (lead.series.testbed, lead.base)
         ]
-        cases = sorted({each.series.case for each in alike})
-        return Suspected(lead.series.testbed, lead.base, alert.commit.sha, cases)
+        series = {(each.series.case, each.series.metric) for each in alike}
+        return Suspected(lead.series.testbed, lead.base, alert.commit.sha, series)
     rows = [row for row in ranges.live(changes.of_alert(session, alert)) if not row.fixed_by]
     if not rows:
         return None
@@ -43,6 +48,5 @@ def of_alert(session: Session, alert: AlertRow) -> Suspected | None:
     good = min((row.base for row in rows), key=lambda commit: commit.position or 0)
     bad = max((row.last for row in rows), key=lambda commit: commit.position or 0)
     deciding = any(row.job and row.job.state in (JobState.QUEUED, JobState.RUNNING) for row in rows)
-    return Suspected(
-        rows[0].series.testbed, good.sha, bad.sha, sorted({row.series.case for row in rows}), deciding
-    )
+    series = {(row.series.case, row.series.metric) for row in rows}
+    return Suspected(rows[0].series.testbed, good.sha, bad.sha, series, deciding)

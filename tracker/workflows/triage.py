@@ -1,10 +1,13 @@
 """What people decide about an alert."""
 
 import re
+from collections.abc import Sequence
 
 from sqlalchemy.orm import Session
 
 from tracker.errors import InputError
+from tracker.schema.comparisons import Verdict
+from tracker.store import triage
 from tracker.store.models import AlertRow
 from tracker.store.models.triage import Action, TriageRow
 
@@ -29,3 +32,14 @@ def record(
     session.add(row := TriageRow(alert_id=alert.id, action=action, user=user, note=note, link=link))
     session.flush()
     return row
+
+
+def pass_on_dismissal(session: Session, alert: AlertRow, parts: Sequence[AlertRow]) -> None:
+    """The regressions that a dismissed one is split into are dismissed too, or it would come back in them."""
+    action = triage.decision(session, alert)
+    if action is None or action not in triage.DISMISSING or alert.verdict is Verdict.FASTER:
+        return
+    user = next((each.user for each in triage.of_alert(session, alert)[::-1] if each.action is action), "")
+    for part in parts:
+        if part.verdict is not Verdict.FASTER:
+            record(session, part, action, user, f"Decided for alert {alert.id}, which a bisection split.")

@@ -8,7 +8,6 @@ import pytest
 from tests.tracker.stats.replay import World, straight, trials
 from tracker.bisecting.descent import descend
 from tracker.bisecting.reports import report
-from tracker.bisecting.spans import Node, Span
 from tracker.schema.bisections import Probe
 from tracker.schema.comparisons import Verdict
 from tracker.stats.bisect_chain import Reading, posterior
@@ -66,18 +65,13 @@ def test_two_steps_in_one_series(steps):
     assert "1 more step" in result.sentence
 
 
-def test_a_gain_in_the_range_is_not_blamed():
-    result = World(0, {"decode": {"10": -20, "50": 60}}).bisect(straight(64))
-    assert [step.culprit for step in result.steps] == ["50"]
-
-
 def test_probes_measure_one_case_and_each_culprit_gets_the_cases_that_it_moved():
     steps = {"a": {"9": 50}, "b": {"9": 20}, "c": {"40": 15}, "calm": {}}
     result = World(0, steps).bisect(straight(64))
     moved = [(step.culprit, [each.case for each in step.results]) for step in result.steps]
     assert moved == [("9", ["a", "b"]), ("40", ["c"])]
     assert {len(probe.cases) for probe in result.probes if probe.purpose == "search"} == {1}
-    assert sum(probe.cases == ["b"] for probe in result.probes) <= 2
+    assert sum((probe.purpose, probe.cases) == ("search", ["b"]) for probe in result.probes) <= 1
     assert all("calm" not in probe.cases for probe in result.probes)
 
 
@@ -133,29 +127,6 @@ def test_an_improvement_is_no_regression():
     result = World(0, {"decode": {"5": -30}}).bisect(straight(8))
     assert result.exit_status == 0
     assert result.sentence.startswith("Nothing got slower")
-
-
-def merged():
-    """`inner` is merged into the branch `b`, which `merge` brings to the main line."""
-    parents = {"3": ["merge"], "merge": ["2", "b3"], "b3": ["inner"], "inner": ["b1", "c2"], "c2": ["c1"]}
-    parents |= {"c1": ["b1"], "b1": ["1"], "2": ["1"], "1": ["0"]}
-    return Span("0", "3", {commit: Node(each) for commit, each in parents.items()})
-
-
-@pytest.mark.parametrize(
-    ("culprit", "merge"), [("b1", "merge"), ("c2", "merge"), ("merge", None), ("2", None)]
-)
-def test_merges_are_entered(culprit, merge):
-    result = World(0, {"decode": {culprit: 30}}).bisect(merged())
-    assert (result.culprit, result.steps[0].merge) == (culprit, merge)
-    assert max(result.commits, key=lambda each: each.probability).commit == culprit
-    assert sum(each.probability for each in result.commits) == pytest.approx(1, abs=0.1)
-    assert ("in the combination" in result.sentence) == (culprit == "merge")
-
-
-def test_a_good_end_on_a_merged_branch():
-    nodes = {commit: node for commit, node in merged().nodes.items() if commit not in ("b1", "1")}
-    assert Span("b1", "3", nodes).line() == ["b1", "inner", "b3", "merge", "3"]
 
 
 def test_the_state_is_a_function_of_the_probes_as_stored():

@@ -1,0 +1,75 @@
+"""Ranges whose steps hide or undo each other, and ranges with merges."""
+
+import pytest
+
+from tests.tracker.stats.replay import World, straight
+from tracker.bisecting.spans import Node, Span
+
+
+def blamed(result):
+    return {(step.culprit, each.case, each.verdict) for step in result.steps for each in step.results}
+
+
+def test_a_gain_in_the_range_is_located_and_not_blamed():
+    result = World(0, {"decode": {"10": -20, "50": 60}}).bisect(straight(64))
+    assert blamed(result) == {("50", "decode", "slower"), ("10", "decode", "faster")}
+    assert result.culprit == "50"
+
+
+def test_a_slowdown_that_was_undone_does_not_hide_the_one_that_stayed():
+    result = World(0, {"decode": {"9": 100, "45": -50, "60": 10}}).bisect(straight(64))
+    assert {step.culprit for step in result.steps} == {"9", "45", "60"}
+    assert "No single commit" not in result.sentence
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_small_step_is_sought_behind_each_series_own_large_one(seed):
+    result = World(seed, {"a": {"7": 200}, "b": {"20": 200, "60": 6}}).bisect(straight(64))
+    assert blamed(result) == {("7", "a", "slower"), ("20", "b", "slower"), ("60", "b", "slower")}
+
+
+def test_creep_beside_a_step_in_another_series_is_named():
+    steps = {"a": dict.fromkeys(map(str, range(1, 65)), 0.2), "b": {"20": 10}}
+    result = World(0, steps).bisect(straight(64))
+    assert blamed(result) == {("20", "b", "slower")}
+    assert "No single commit was found for a (" in result.sentence
+    assert result.sentence.endswith("slower from 0 to 64).")
+
+
+def merged():
+    """`inner` is merged into the branch `b`, which `merge` brings to the main line."""
+    parents = {"3": ["merge"], "merge": ["2", "b3"], "b3": ["inner"], "inner": ["b1", "c2"], "c2": ["c1"]}
+    parents |= {"c1": ["b1"], "b1": ["1"], "2": ["1"], "1": ["0"]}
+    return Span("0", "3", {commit: Node(each) for commit, each in parents.items()})
+
+
+@pytest.mark.parametrize(
+    ("culprit", "merge"), [("b1", "merge"), ("c2", "merge"), ("merge", None), ("2", None)]
+)
+def test_merges_are_entered(culprit, merge):
+    result = World(0, {"decode": {culprit: 30}}).bisect(merged())
+    assert (result.culprit, result.steps[0].merge) == (culprit, merge)
+    assert max(result.commits, key=lambda each: each.probability).commit == culprit
+    assert sum(each.probability for each in result.commits) == pytest.approx(1, abs=0.1)
+    assert ("in the combination" in result.sentence) == (culprit == "merge")
+
+
+def test_a_good_end_on_a_merged_branch():
+    nodes = {commit: node for commit, node in merged().nodes.items() if commit not in ("b1", "1")}
+    assert Span("b1", "3", nodes).line() == ["b1", "inner", "b3", "merge", "3"]
+
+
+@pytest.mark.parametrize("culprit", ["f1", "f2", "s1"])
+@pytest.mark.parametrize("brings", [100, -50])
+@pytest.mark.parametrize("directly", [True, False])
+def test_a_branch_is_not_blamed_for_what_it_took_from_the_main_line(culprit, brings, directly):
+    """`back` brings in `old`, which the good end has already, or a branch that starts there."""
+    parents = {"merge": ["good", "f2"], "f2": ["back"], "back": ["f1", "old" if directly else "s1"]}
+    parents |= {"f1": ["s1"], "s1": ["root"]} if directly else {"f1": ["root"], "s1": ["old"]}
+    span = Span("good", "merge", {commit: Node(each) for commit, each in parents.items()})
+    whole = Span("root", "merge", span.nodes | {"good": Node(["old"]), "old": Node(["root"])})
+    world, measure = World(0, {"decode": {"old": brings, culprit: 20}}), World.measure
+    world.measure = lambda _, probe, lie: measure(world, whole, probe)
+    result = world.bisect(span)
+    # Where a gain that came along hides the branch's own slowdown, the search stops at the merge.
+    assert blamed(result) == {(culprit if directly or brings > 0 else "merge", "decode", "slower")}
