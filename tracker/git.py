@@ -108,11 +108,6 @@ def is_ancestor(repo: Path, ancestor: str, commit: str) -> bool:
     return not text(repo, "rev-list", "--max-count=1", "--end-of-options", ancestor, f"^{commit}", "--")
 
 
-def is_published(repo: Path, commit: str) -> bool:
-    """Whether a branch or a tag contains it. A fork's commit has neither."""
-    return bool(text(repo, "for-each-ref", "--count=1", f"--contains={commit}", "refs/heads", "refs/tags"))
-
-
 def merge_base(repo: Path, one: str, other: str) -> str | None:
     """None if the two have no common ancestor, as far as a shallow clone can tell."""
     try:

@@ -36,7 +36,7 @@ def start(
     good, bad = (commit.sha for commit in revisions.resolve(cache, project, good, bad))
     mirror = revisions.mirror_of(cache, project)
     nodes = [[commit, *node] for commit, node in spans.of_commits(mirror, good, bad).nodes.items()]
-    pull = pull or not git.is_published(mirror, bad)
+    pull = pull or not git.is_ancestor(mirror, bad, f"refs/heads/{project.branch}")
     with database.write() as session:
         projects.locked(session, project.id)
         row = BisectionRow(good=good, bad=bad, cases=sorted(set(cases)), pull=pull, started_by=started_by)
@@ -66,7 +66,7 @@ def _testbed(session: Session, project: ProjectRow, name: str | None, pull: bool
     if not agents:
         raise Conflict(f"no agent measures{where}; start one with `laptime agent`")
     if not testbeds:
-        raise Conflict(f"the bad end is a pull request's code, which no agent{where} takes")
+        raise Conflict(f"the bad end is not on the followed branch, and no agent{where} takes such code")
     if len(testbeds) > 1:
         raise InputError(f"testbed: choose one of {', '.join(sorted(testbeds))}")
     return testbeds.popitem()[1]

@@ -70,10 +70,11 @@ def test_a_commit_that_no_agent_can_measure_is_stepped_around(played, repo):
     assert done["probes"][1]["sentence"] == "No agent could measure it: the disk is full"
 
 
-def test_code_on_no_branch_goes_only_to_agents_that_take_pull_requests(played, service, repo):
+@pytest.mark.parametrize("ref", ["refs/pull/1/head", "refs/heads/feature"])
+def test_unmerged_code_goes_only_to_agents_that_take_pull_requests(played, service, repo, ref):
     repo.git("checkout", "-q", "--detach")
     own = [repo.commit() for _ in range(3)]
-    repo.git("update-ref", "refs/pull/1/head", own[-1])
+    repo.git("update-ref", ref, own[-1])
     played.effects[own[0]] = {"prefill": 2}
     careful = service.agent(name="careful", pull_requests=False)
     played.start(good="main", bad=own[-1], cases=["prefill"]).raise_for_status()
