@@ -4,9 +4,7 @@ from pathlib import Path
 
 import click
 
-from laptime.commands.serve import database_option
-from tracker.settings import Settings
-from tracker.store.database import Database
+from laptime.commands.serve import database_option, open_database
 from tracker.workflows import backups
 
 
@@ -15,5 +13,5 @@ from tracker.workflows import backups
 @database_option
 def command(file: Path, database_url: str | None) -> None:
     """Copy one moment of the database to a new FILE. The service can keep running."""
-    database = Database(Settings.load(database_url=database_url).database_url)
+    database = open_database(database_url)
     click.echo(f"Copied {backups.back_up(database, file):,} rows of {database} to {file}.", err=True)

@@ -5,13 +5,11 @@ from pathlib import Path
 
 import click
 
-from laptime.commands.serve import database_option
+from laptime.commands.serve import database_option, open_database
 from tracker import wording
 from tracker.errors import InputError
 from tracker.forges.forge import Kind
-from tracker.settings import Settings
 from tracker.store import deliveries, projects
-from tracker.store.database import Database
 from tracker.workflows import connections
 from tracker.workflows.projects import existing
 
@@ -20,10 +18,6 @@ _EVENTS = {
     "github": "Pushes, Pull requests and Issue comments, and for an App also Merge groups",
     "gitlab": "Push events, Merge request events and Comments",
 }
-
-
-def _database(url: str | None) -> Database:
-    return Database(Settings.load(database_url=url).database_url)
 
 
 def _variable(name: str) -> str | None:
@@ -77,7 +71,7 @@ def connect(
         webhook_secret=_variable("LAPTIME_WEBHOOK_SECRET"),
         **places,
     )
-    row = connections.connect(_database(database_url), project, kind, wishes)
+    row = connections.connect(open_database(database_url), project, kind, wishes)
     click.echo(f"Connected {project} to {row.repository} at {row.api_url}. Polling finds its pull requests.")
     click.echo("To hear of them at once, add a webhook:")
     click.echo(f"  URL:    {row.dashboard or 'https://THIS-SERVER'}/api/v1/projects/{project}/webhook")
@@ -92,7 +86,7 @@ def connect(
 @database_option
 def disconnect(project: str, database_url: str | None) -> None:
     """Forget PROJECT's forge, its secrets, and what has yet to be sent."""
-    with _database(database_url).write() as session:
+    with open_database(database_url).write() as session:
         owner = projects.locked(session, existing(session, project).id)
         if deliveries.forge(session, owner.id) is None:
             raise InputError(f"the project {project!r} is connected to no forge")
@@ -105,6 +99,6 @@ def disconnect(project: str, database_url: str | None) -> None:
 @database_option
 def retry(project: str, database_url: str | None) -> None:
     """Try PROJECT's failed deliveries again."""
-    with _database(database_url).write() as session:
+    with open_database(database_url).write() as session:
         count = connections.retry(session, projects.locked(session, existing(session, project).id).id)
     click.echo(f"Trying {wording.counted(count, 'message')} again.")

@@ -2,7 +2,7 @@
 
 import click
 
-from laptime.commands.serve import database_option
+from laptime.commands.serve import database_option, open_database
 from tracker import git, wording
 from tracker.settings import Settings
 from tracker.store import projects as stored
@@ -44,7 +44,7 @@ def create(
 @database_option
 def set_(name: str, public: bool | None, database_url: str | None) -> None:
     """Change who may read a project; without a flag, say who may."""
-    with Database(Settings.load(database_url=database_url).database_url).write() as session:
+    with open_database(database_url).write() as session:
         project = projects.existing(session, name)
         project.public = project.public if public is None else public
     who = "public: anyone can read it" if project.public else "private: reading it takes a token"
@@ -55,7 +55,7 @@ def set_(name: str, public: bool | None, database_url: str | None) -> None:
 @database_option
 def list_(database_url: str | None) -> None:
     """Print each project's name, branch and repository, separated by tabs."""
-    with Database(Settings.load(database_url=database_url).database_url).read() as session:
+    with open_database(database_url).read() as session:
         found = stored.listed(session)
     for project in found:
         click.echo(f"{project.name}\t{project.branch or '-'}\t{git.without_credentials(project.repo or '-')}")
@@ -70,6 +70,6 @@ def list_(database_url: str | None) -> None:
 @database_option
 def retry(name: str, database_url: str | None) -> None:
     """Queue a project's failed jobs again."""
-    with Database(Settings.load(database_url=database_url).database_url).write() as session:
+    with open_database(database_url).write() as session:
         count = queue.retry(session, projects.existing(session, name))
     click.echo(f"Queued {wording.counted(count, 'job')} again.")

@@ -4,9 +4,7 @@ from pathlib import Path
 
 import click
 
-from laptime.commands.serve import database_option
-from tracker.settings import Settings
-from tracker.store.database import Database
+from laptime.commands.serve import database_option, open_database
 from tracker.workflows import backups
 
 
@@ -15,5 +13,5 @@ from tracker.workflows import backups
 @database_option
 def command(file: Path, database_url: str | None) -> None:
     """Fill an empty database, SQLite or PostgreSQL, from a FILE that `laptime backup` wrote."""
-    database = Database(Settings.load(database_url=database_url).database_url)
+    database = open_database(database_url)
     click.echo(f"Copied {backups.restore(file, database):,} rows of {file} to {database}.", err=True)

@@ -6,16 +6,28 @@ import ipaddress
 import os
 import socket
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from tracker.errors import InputError
+
+if TYPE_CHECKING:
+    from tracker.store.database import Database
 
 database_option = click.option(
     "--database-url",
     metavar="URL",
     help="Or LAPTIME_DATABASE_URL. By default a SQLite file in your data folder.",
 )
+
+
+def open_database(url: str | None) -> "Database":
+    """The one that `database_option` names. The imports wait, so that `serve` can bind its port first."""
+    from tracker.settings import Settings
+    from tracker.store.database import Database
+
+    return Database(Settings.load(database_url=url).database_url)
 
 
 def own_name() -> str:

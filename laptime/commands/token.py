@@ -6,20 +6,14 @@ from datetime import timedelta
 
 import click
 
-from laptime.commands.serve import database_option, own_name
+from laptime.commands.serve import database_option, open_database, own_name
 from tracker.errors import InputError
-from tracker.settings import Settings
 from tracker.store import tokens
 from tracker.store.columns import now
-from tracker.store.database import Database
 from tracker.store.models import Scope, TokenRow
 from tracker.workflows import access, projects
 
 _SPANS = {"m": timedelta(minutes=1), "h": timedelta(hours=1), "d": timedelta(days=1)}
-
-
-def _open(database_url: str | None) -> Database:
-    return Database(Settings.load(database_url=database_url).database_url)
 
 
 def _lifetime(text: str) -> timedelta:
@@ -47,7 +41,9 @@ def create(
 ) -> None:
     """Print a new token. Only its hash is stored, so it can't be shown again."""
     lifetime = None if expires is None else _lifetime(expires)
-    click.echo(projects.create_token(_open(database_url), project, Scope(scope), user, note, lifetime))
+    click.echo(
+        projects.create_token(open_database(database_url), project, Scope(scope), user, note, lifetime)
+    )
 
 
 @command.command()
@@ -67,7 +63,7 @@ def link(project: str | None, user: str, scope: str, server: str, database_url: 
     """Print a link that signs its first visitor in. It lasts a day."""
     if not re.fullmatch(r"https?://[^\s/@?#]+/?", server.strip()):
         raise InputError("--server must be an address such as https://laptime.example.com, with no path")
-    with _open(database_url).write() as session:
+    with open_database(database_url).write() as session:
         found = None if project is None else projects.existing(session, project)
         address = access.link(session, server.strip(), found, Scope(scope), user)
     click.echo(address)
@@ -92,7 +88,7 @@ def _described(token: TokenRow) -> dict[str, int | str | None]:
 @database_option
 def list_(project: str | None, as_json: bool, database_url: str | None) -> None:
     """Print each token's id, project, scope, state, user, start, end and note, separated by tabs."""
-    with _open(database_url).read() as session:
+    with open_database(database_url).read() as session:
         project_id = None if project is None else projects.existing(session, project).id
         found = [_described(token) for token in tokens.listed(session, project_id)]
     if as_json:
@@ -108,7 +104,7 @@ def list_(project: str | None, as_json: bool, database_url: str | None) -> None:
 @database_option
 def revoke(token_id: int, database_url: str | None) -> None:
     """End a token now, and sign out the browsers that used it. `laptime token list` shows the ids."""
-    with _open(database_url).write() as session:
+    with open_database(database_url).write() as session:
         if (token := session.get(TokenRow, token_id)) is None:
             raise InputError(f"there is no token {token_id}; `laptime token list` shows those that exist")
         token.revoked_at = token.revoked_at or now()
