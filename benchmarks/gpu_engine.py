@@ -68,13 +68,26 @@ def engine_experts(x: Tensor, expert: tuple, chosen: Tensor, shares: Tensor) -> 
 
 
 def plain_experts(x: Tensor, expert: tuple, chosen: Tensor, shares: Tensor) -> Tensor:
-    """Plain torch. Inductor makes faster code of a multiplication and a sum than of `F.linear`."""
+    """Plain torch, with each product written as a multiplication and a sum."""
 
     def product(x: Tensor, weight: tuple) -> Tensor:
         return (weight.values[chosen].float() * x[:, :, None].float()).sum(dim=-1) * weight.scales[chosen]
 
     inner = F.silu(product(x[:, None], expert.gate)) * product(x[:, None], expert.up)
     return (product(inner.to(x.dtype), expert.down) * shares[:, :, None]).sum(dim=1).to(x.dtype)
+
+
+def linear_experts(x: Tensor, expert: tuple, chosen: Tensor, shares: Tensor) -> Tensor:
+    """Plain torch, with `F.linear` on one widened matrix at a time. For one row only."""
+
+    def product(x: Tensor, weight: tuple, index: Tensor) -> Tensor:
+        return F.linear(x, weight.values[index][0].to(x.dtype)) * weight.scales[index]
+
+    total = 0
+    for index, share in zip(chosen.T, shares.T, strict=True):
+        inner = F.silu(product(x, expert.gate, index)) * product(x, expert.up, index)
+        total = total + product(inner.to(x.dtype), expert.down, index) * share
+    return total.to(x.dtype)
 
 
 def two_experts(bandwidth: float) -> None:
@@ -98,14 +111,19 @@ def two_experts(bandwidth: float) -> None:
 
     print("Two int8 experts, replayed from a graph")
     ours = {rows: measure(f"engine, rows={rows}", engine_experts, rows) for rows in (1, 2, 4, 8, 16)}
-    modes = {"default": {}, "tuned": {"coordinate_descent_tuning": True}}
+    tuned = {"coordinate_descent_tuning": True}
+    widely = tuned | {"coordinate_descent_check_all_directions": True, "max_autotune_pointwise": True}
+    peers = {
+        "sums": (plain_experts, {}),
+        "sums, tuned": (plain_experts, tuned),
+        "sums, tuned widely": (plain_experts, widely),
+        "linear, tuned": (linear_experts, tuned),
+    }
     peer = min(
-        measure(
-            f"torch.compile, {mode}, rows=1", torch.compile(plain_experts, dynamic=False, options=options), 1
-        )
-        for mode, options in modes.items()
+        measure(f"torch.compile, {name}", torch.compile(function, dynamic=False, options=options), 1)
+        for name, (function, options) in peers.items()
     )
-    print(f"  {peer / ours[1]:.2f}x torch.compile; 16 rows cost {ours[16] / ours[1]:.2f}x one row")
+    print(f"  {peer / ours[1]:.2f}x torch.compile's best; 16 rows cost {ours[16] / ours[1]:.2f}x one row")
 
 
 def whole_model(bandwidth: float, text: Tensor, layers: int, int8: bool, shards: int = 1) -> Tensor:
