@@ -24,6 +24,7 @@ COMMANDS = {
     "restore": "Fill an empty database from a backup.",
     "serve": "Run the server: the API, the dashboard and the job queue.",
     "suite": "List the cases of the fixed suite.",
+    "testbed": "List testbeds, and change the hardware that they stand for.",
     "token": "Create, list and revoke tokens, and print sign-in links.",
 }
 

@@ -36,6 +36,13 @@ def pytest_runtest_setup(item):
             pytest.skip("needs a CUDA card, and torch sees none")
 
 
+@pytest.fixture(autouse=True)
+def own_machine(tmp_path_factory, monkeypatch):
+    """Tests measure side by side, and few of them read what a server logs into its pipe."""
+    monkeypatch.setenv("LAPTIME_LOCK_FILE", str(tmp_path_factory.getbasetemp() / "devices.lock"))
+    monkeypatch.setenv("LAPTIME_LOG_REQUESTS", "0")
+
+
 class Engine:
     """A git repository with a tiny engine and its benchmark, and the real `laptime` command to run on it."""
 

@@ -37,7 +37,7 @@ def _respond(request: Request, error: Exception) -> Response:
         case _:
             status, detail = 500, "the server failed; its log has the details"
     detail = without_credentials(detail)[:MAX_DETAIL].encode(errors="replace").decode()
-    if request.method != "GET" or request.url.path.startswith(("/api/", "/healthz")):
+    if request.method != "GET" or request.url.path.startswith(("/api/", "/healthz", "/readyz", "/metrics")):
         return JSONResponse({"detail": detail}, status, headers)
     if status == 401:
         page = render(request, "sign_in.html", status, next="", needed=True)

@@ -10,7 +10,8 @@ from tests.web.service import outcome
 from tracker.workflows import projects
 
 # A route that is not named here must need a reader to get it, and a writer for anything else.
-OPEN = {"/healthz", "/api/v1/openapi.json", "/sign-in", "/sign-out", "/static", "/static/plotly"}
+OPEN = {"/api/v1/openapi.json", "/sign-in", "/sign-out", "/static", "/static/plotly"}
+OPEN |= {"/healthz", "/readyz", "/metrics"}
 LISTS = {"/", "/api/v1/projects"}
 SIGNED = {"/api/v1/projects/{project}/webhook"}
 FOR_AGENTS = re.compile(r"/api/v1/(agents|jobs)\b")

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 MAX_NAME = 200
 MAX_SAMPLES = 200_000
+MAX_FACTS = 64
 # The ceiling keeps sums and changes of unit finite.
 LARGEST_SAMPLE = 1e100
 
@@ -20,6 +21,8 @@ Value = bool | int | float | Line
 Params = Annotated[dict[Name, Value], Field(max_length=64)]
 # Interpreter, driver and library versions, by name.
 Environment = Annotated[dict[Name, Line], Field(max_length=2000)]
+# What makes a machine one of its class, such as the GPU's model, by name.
+Hardware = Annotated[dict[Name, Line], Field(max_length=MAX_FACTS)]
 
 
 class Model(BaseModel):

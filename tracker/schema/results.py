@@ -11,7 +11,19 @@ from pydantic import (
     model_validator,
 )
 
-from tracker.schema.basics import Amount, Environment, Line, Model, Name, Params, Samples, Sha, Unit, Value
+from tracker.schema.basics import (
+    Amount,
+    Environment,
+    Hardware,
+    Line,
+    Model,
+    Name,
+    Params,
+    Samples,
+    Sha,
+    Unit,
+    Value,
+)
 from tracker.schema.findings import Claims
 
 MAX_RESULTS = 50_000
@@ -106,6 +118,7 @@ class Run(Model):
     title: Line | None = None
     date: AwareDatetime | None = None
     environment: Environment = Field(default_factory=dict)
+    hardware: Hardware = Field(default_factory=dict, description="It must agree with the testbed's.")
     version: Line = Field("", description="The workload version of results that give none.")
     claims: Claims = Field(default_factory=Claims, description="What findings hold the results to.")
 
@@ -124,4 +137,4 @@ class Testbed(Model):
     """A named class of hardware and backend."""
 
     name: Name
-    hardware: Environment = {}
+    hardware: Hardware = {}

@@ -30,11 +30,17 @@ def locked(session: Session, project_id: int) -> ProjectRow:
 
 def ensure_testbed(session: Session, project_id: int, name: str) -> TestbedRow:
     name = aliases.present_name(session, project_id, "testbed", name)
-    testbed = session.scalar(select(TestbedRow).filter_by(project_id=project_id, name=name))
-    if testbed is None:
-        session.add(testbed := TestbedRow(project_id=project_id, name=name))
+    row = session.scalar(select(TestbedRow).filter_by(project_id=project_id, name=name))
+    if row is None:
+        session.add(row := TestbedRow(project_id=project_id, name=name))
         session.flush()
-    return testbed
+    return row
+
+
+def testbed(session: Session, project_id: int, name: str) -> TestbedRow | None:
+    """By its present name or a former one."""
+    name = aliases.present_name(session, project_id, "testbed", name)
+    return session.scalar(select(TestbedRow).filter_by(project_id=project_id, name=name))
 
 
 def testbeds(session: Session, project_id: int) -> Sequence[TestbedRow]:

@@ -1,0 +1,48 @@
+"""`laptime testbed`."""
+
+import json
+import shlex
+from typing import Any
+
+import click
+
+from laptime import remote
+from tracker.errors import InputError
+
+
+@click.group()
+def command() -> None:
+    """List testbeds, and change the hardware that they stand for."""
+
+
+def _show(testbed: dict[str, Any]) -> None:
+    facts = (f"{key}={value}" for key, value in sorted(testbed["hardware"].items()))
+    click.echo(f"{testbed['name']}\t{shlex.join(facts) or '-'}")
+
+
+@command.command("list")
+@remote.options
+def list_(server: str | None, token: str | None) -> None:
+    """Print each testbed's name and, after a tab, its hardware."""
+    with remote.connect(server, token) as project:
+        found = project.ask("GET", "testbeds")["testbeds"]
+    for testbed in found:
+        _show(testbed)
+    if not found:
+        click.echo("There are no testbeds yet. An agent or an uploaded run adds its own.", err=True)
+
+
+@command.command("set")
+@click.argument("name")
+@click.argument("facts", nargs=-1, required=True, metavar="KEY=VALUE...")
+@remote.options
+def set_(name: str, facts: tuple[str, ...], server: str | None, token: str | None) -> None:
+    """Let a testbed's history go on with other hardware. The value * admits any.
+
+    A machine that measures differently should get a testbed name of its own instead.
+    """
+    if malformed := [fact for fact in facts if "=" not in fact]:
+        raise InputError(f"write {malformed[0]!r} as KEY=VALUE, such as gpu=H100")
+    wanted = {"name": name, "hardware": dict(fact.split("=", 1) for fact in facts)}
+    with remote.connect(server, token) as project:
+        _show(project.ask("PATCH", "testbeds", json.dumps(wanted).encode()))

@@ -1,0 +1,26 @@
+"""Testbeds, and the hardware that each stands for."""
+
+from fastapi import APIRouter
+
+from tracker.schema.results import Testbed
+from tracker.store import projects
+from tracker.workflows import testbeds
+from web.api.access import Readable, Writable
+from web.context import Db, Reading
+
+router = APIRouter(prefix="/projects/{project}/testbeds", tags=["testbeds"])
+
+
+@router.get("")
+def list_testbeds(project: str, owner: Readable, session: Reading) -> dict[str, list[Testbed]]:
+    rows = projects.testbeds(session, owner.id)
+    return {"testbeds": [Testbed(name=row.name, hardware=row.hardware) for row in rows]}
+
+
+@router.patch("")
+def change_testbed(project: str, wanted: Testbed, owner: Writable, database: Db) -> Testbed:
+    """The given facts replace the testbed's own, and `*` admits any value. Its history goes on."""
+    with database.write() as session:
+        projects.locked(session, owner.id)
+        row = testbeds.change(session, owner.id, wanted)
+        return Testbed(name=row.name, hardware=row.hardware)
