@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field
 
 from tracker.schema.reviews import FullSha, Number
 
@@ -20,6 +20,7 @@ def _storable(text: str) -> str:
 
 
 Text = Annotated[str, AfterValidator(_storable)]
+Id = Annotated[int, Field(ge=0, le=2**63 - 1)]
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,9 @@ class Pull(BaseModel):
 
 
 class Comment(BaseModel):
-    id: int
+    id: Id
     user: Text
-    user_id: int
+    user_id: Id
     body: Text
     created_at: AwareDatetime | None = None
     by_bot: bool = False

@@ -1,6 +1,7 @@
 """Requests to a forge: one try each, with errors that say whether and when to try again."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -12,8 +13,11 @@ from tracker.git import without_credentials
 TIMEOUT = 15
 PAGE_SIZE = 100
 MAX_PAGES = 100
-# A rate limit that names no time, or an absurd one.
+# A rate limit that names no time doubles the first each time that it comes again.
 USUAL_WAIT, LONGEST_WAIT = 60, 3600
+SHORTEST_SECRET = 8
+# What reading an answer raises if it is JSON, but not the forge's.
+MISREAD = (LookupError, TypeError, ValueError)
 
 
 class ForgeError(InputError):
@@ -52,7 +56,7 @@ def address(text: str, what: str) -> httpx.URL:
     return url
 
 
-def _wait(response: httpx.Response) -> float | None:
+def _wait(response: httpx.Response, usual: float) -> float | None:
     """How long a rate limit lasts. GitHub also answers 403, and may mention the limit only in words."""
     headers, status = response.headers, response.status_code
     if status not in (403, 429):
@@ -63,7 +67,7 @@ def _wait(response: httpx.Response) -> float | None:
         return float(headers["retry-after"])
     if spent and reset.isdecimal():
         return float(reset) - time.time()
-    return USUAL_WAIT if status == 429 or spent or "rate limit" in response.text.lower() else None
+    return usual if status == 429 or spent or "rate limit" in response.text.lower() else None
 
 
 class Api:
@@ -74,6 +78,8 @@ class Api:
         # A proxy can't reach this machine's own loopback.
         direct = self._base.host in ("127.0.0.1", "localhost", "::1")
         self._http = httpx.Client(timeout=TIMEOUT, trust_env=not direct, headers={"User-Agent": "laptime"})
+        # Rate limits in a row, by method: writing has limits of its own, which a read between doesn't lift.
+        self._limited: Counter[str] = Counter()
 
     def send(self, method: str, path: str, body: Any = None, query: Any = None) -> httpx.Response:
         url = str(self._base).rstrip("/") + path if path else self._base
@@ -87,15 +93,20 @@ class Api:
         except httpx.RequestError as error:
             raise Unavailable(f"{asked}: no reply: {without_credentials(str(error))}") from None
         if response.is_success:
+            self._limited[method] = 0
             return response
-        said = " ".join(response.text[:300].replace("\0", "").split())
-        message = f"{asked} answered {response.status_code}: {said}"
-        if (seconds := _wait(response)) is not None:
+        private = headers.get("Authorization", "").split()[1:] if path else self._parts_of_base()
+        message = f"{asked} answered {response.status_code}: {_quoted(response.text, private)}"
+        if (seconds := _wait(response, USUAL_WAIT * 2 ** self._limited[method])) is not None:
+            self._limited[method] += 1
             raise RateLimited(message, min(max(seconds, 1), LONGEST_WAIT))
         if response.is_server_error or response.status_code in (408, 409):
             raise Unavailable(message)
         moved = " (has the repository moved?)" if response.is_redirect else ""
         raise Refused(message + moved, response.status_code)
+
+    def _parts_of_base(self) -> list[str]:
+        return [*self._base.path.split("/"), *self._base.params.values()]
 
     def call(self, method: str, path: str, body: Any = None, **query: Any) -> Any:
         return _document(self.send(method, path, body, query))
@@ -110,6 +121,13 @@ class Api:
                 return
             params = httpx.URL(response.links["next"]["url"]).params
         raise Refused(f"{path} has more than {MAX_PAGES * PAGE_SIZE:,} items")
+
+
+def _quoted(reply: str, private: list[str]) -> str:
+    """A reply may repeat the request, and errors are shown on pages."""
+    for secret in (each for each in private if len(each) >= SHORTEST_SECRET):
+        reply = reply.replace(secret, "***")
+    return " ".join(reply[:300].replace("\0", "").split())
 
 
 def _document(response: httpx.Response) -> Any:

@@ -6,11 +6,12 @@ the forge what is there before posting. A chat can't be asked, so what may have 
 
 import logging
 import secrets
+import threading
 from datetime import timedelta
 from pathlib import Path
 
 from tracker.errors import InputError
-from tracker.forges import chat, comment
+from tracker.forges import chat, comment, connecting
 from tracker.forges.forge import Forge, Status
 from tracker.forges.http import RateLimited, Refused, Unavailable, Unreached
 from tracker.forges.webhooks import Commented, Enqueued
@@ -31,9 +32,11 @@ GIT_TRIES = 4
 UNSURE = "it may have been posted, so it is not sent again unless you retry it"
 
 
-def work(database: Database, cache: Path, project_id: int, outgoing: bool) -> None:
-    """Until nothing more is due."""
-    while True:
+def work(
+    database: Database, cache: Path, project_id: int, outgoing: bool, stop: threading.Event | None = None
+) -> None:
+    """Until nothing more is due, or it is told to stop."""
+    while not (stop and stop.is_set()):
         with database.write() as session:
             if (row := deliveries.next_due(session, project_id, outgoing)) is None:
                 return
@@ -51,6 +54,9 @@ def work(database: Database, cache: Path, project_id: int, outgoing: bool) -> No
         except Exception as error:
             log.exception("The delivery %s failed", row.key)
             failure = InputError(f"it stopped with {type(error).__name__}; the server's log has the details")
+        if isinstance(failure, Refused):
+            # An App's token keeps the permissions that it was made with, so a retry needs a new one.
+            connecting.client.cache_clear()
         _finish(database, row, failure)
 
 
