@@ -1,6 +1,7 @@
 """What routes depend on: the database, the settings, and the types of path parameters."""
 
-from collections.abc import Iterator
+import asyncio
+from collections.abc import AsyncIterator, Iterator
 from typing import Annotated
 
 from fastapi import Depends, Path, Request
@@ -8,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from tracker.settings import Settings
 from tracker.store.database import Database
+from tracker.store.engines import CONNECTIONS
 
 
 async def _database(request: Request) -> Database:
@@ -24,7 +26,19 @@ Db = Annotated[Database, Depends(_database)]
 Configured = Annotated[Settings, Depends(_settings)]
 
 
-def _reading(database: Db) -> Iterator[Session]:
+async def _admitted(request: Request) -> AsyncIterator[None]:
+    """A reading request keeps its connection while it waits for a thread.
+
+    If such requests had every connection, and every thread waited for one, none could go on.
+    """
+    state = request.app.state
+    if not hasattr(state, "readers"):
+        state.readers = asyncio.Semaphore(CONNECTIONS // 2)
+    async with state.readers:
+        yield
+
+
+def _reading(database: Db, _turn: Annotated[None, Depends(_admitted)]) -> Iterator[Session]:
     with database.read() as session:
         yield session
 

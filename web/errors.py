@@ -1,5 +1,7 @@
 """Turns refusals into responses: JSON with a `detail` for the API, a page for people."""
 
+import logging
+
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -7,6 +9,7 @@ from starlette.exceptions import HTTPException
 
 from tracker.errors import InputError
 from tracker.git import without_credentials
+from tracker.store.outages import Outage
 from tracker.workflows.errors import Conflict, NotFound
 from web.pages.rendering import render
 
@@ -34,6 +37,9 @@ def _respond(request: Request, error: Exception) -> Response:
             status, detail = 422, _invalid(request, error)
         case InputError():
             status, detail = {NotFound: 404, Conflict: 409}.get(type(error), 422), str(error)
+        case Outage():
+            logging.getLogger("laptime").warning("%s", error)
+            status, detail, headers = 507 if error.full else 503, error.advice, {"Retry-After": "2"}
         case _:
             status, detail = 500, "the server failed; its log has the details"
     detail = without_credentials(detail)[:MAX_DETAIL].encode(errors="replace").decode()
@@ -48,5 +54,5 @@ def _respond(request: Request, error: Exception) -> Response:
 
 
 def install(app: FastAPI) -> None:
-    for kind in (HTTPException, RequestValidationError, InputError, Exception):
+    for kind in (HTTPException, RequestValidationError, InputError, Outage, Exception):
         app.add_exception_handler(kind, _respond)

@@ -26,10 +26,14 @@ def copy(source: Database, target: Database) -> int:
         writing = session.connection()
         if writing.scalar(select(ProjectRow.id).limit(1)) is not None:
             raise InputError(f"the database {target} already holds projects; name an empty one")
-        return sum(_copy_table(table, reading, writing) for table in ProjectRow.metadata.sorted_tables)
+        rows = sum(copy_table(table, reading, writing) for table in ProjectRow.metadata.sorted_tables)
+        if writing.dialect.name == "postgresql":
+            # Until autovacuum comes round, the planner would take every table for empty.
+            writing.exec_driver_sql("ANALYZE")
+        return rows
 
 
-def _copy_table(table: Table, reading: Connection, writing: Connection) -> int:
+def copy_table(table: Table, reading: Connection, writing: Connection) -> int:
     size = _LARGE_ROWS_AT_ONCE if table.name in _LARGE_ROWS else _ROWS_AT_ONCE
     # In the key's order, a row that points to an earlier one of its own table comes after it.
     query = select(table).order_by(*table.primary_key).execution_options(yield_per=size)

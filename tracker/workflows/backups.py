@@ -12,7 +12,8 @@ from sqlalchemy.exc import DBAPIError
 
 from tracker.errors import InputError
 from tracker.store import copying
-from tracker.store.database import Database, cause
+from tracker.store.database import Database
+from tracker.store.outages import cause
 
 
 def back_up(database: Database, file: Path) -> int:
@@ -60,6 +61,6 @@ def _explained(failure: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"{failure}: {error.strerror}") from None
+        raise InputError(f"{failure}: {error.strerror or error}") from None
     except DBAPIError as error:
         raise InputError(f"{failure}: {cause(error)}") from None

@@ -1,0 +1,87 @@
+"""Connects to SQLite or PostgreSQL, set up so that the two behave alike."""
+
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+from tenacity import retry, retry_if_exception, stop_after_delay, wait_random
+
+from tracker.errors import InputError
+
+BUSY_SECONDS = 30
+"""The longest wait for a lock, or for a connection."""
+CONNECTIONS = 20
+"""Of one process, however many callers it has. PostgreSQL allows 100 in all by default."""
+
+# Each end notices within a minute that the other's machine is gone, and so its locks and threads come free.
+_CLIENT = {"connect_timeout": 10, "keepalives_idle": 20, "keepalives_interval": 5, "tcp_user_timeout": 45_000}
+_SERVER = {"tcp_keepalives_idle": 20, "tcp_keepalives_interval": 5, "tcp_user_timeout": 45_000}
+
+
+def located(text: str) -> URL:
+    """The database that a setting names. Nothing is opened or created."""
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        raise InputError("the database URL is not valid; write it like sqlite:///laptime.db") from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        usual = {name: str(value) for name, value in _CLIENT.items()}
+        return url.set(drivername="postgresql+psycopg", query={**usual, **url.query})
+    if url.get_backend_name() != "sqlite":
+        raise InputError("the database URL is not valid: it must start with sqlite:// or postgresql://")
+    if not url.database or url.database == ":memory:":
+        raise InputError("the database must be a file, such as sqlite:///laptime.db")
+    return url.set(database=str(Path(url.database).expanduser()))
+
+
+def create(text: str) -> Engine:
+    url = located(text)
+    options = {"pool_size": CONNECTIONS, "max_overflow": 0, "pool_timeout": BUSY_SECONDS}
+    # A failed statement's values may hold a forge's secrets, and would reach the log.
+    options |= {"pool_use_lifo": True, "hide_parameters": True}
+    try:
+        if url.get_backend_name() == "postgresql":
+            engine = create_engine(url, pool_pre_ping=True, **options)
+            event.listen(engine, "connect", _prepare_postgresql)
+            return engine
+        Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
+        engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS}, **options)
+    except (ArgumentError, ValueError):
+        raise InputError("the database URL is not valid; write it like sqlite:///laptime.db") from None
+    except OSError as error:
+        raise InputError(f"cannot create the database's folder: {error}") from None
+    event.listen(engine, "connect", _prepare_sqlite)
+    event.listen(engine, "begin", _begin_sqlite)
+    return engine
+
+
+def _prepare_postgresql(connection: Any, _record: object) -> None:
+    settings = _SERVER | {"lock_timeout": BUSY_SECONDS * 1000}
+    connection.execute("; ".join(f"SET {name} = {value}" for name, value in settings.items()))
+    connection.commit()
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None
+    for setting in ("synchronous = FULL", "foreign_keys = ON"):
+        connection.execute(f"PRAGMA {setting}")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # A writer that began as a reader would fail, not wait, when another got in first.
+    writes = connection.get_execution_options().get("writes")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+
+# The switch to WAL ignores the busy time-out when two processes create the file at once.
+@retry(
+    retry=retry_if_exception(lambda error: getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY),
+    stop=stop_after_delay(BUSY_SECONDS),
+    wait=wait_random(0, 0.1),
+    reraise=True,
+)
+def pragma(connection: Connection, setting: str) -> None:
+    """Change one of SQLite's settings that no transaction may be open for."""
+    connection.connection.cursor().execute(f"PRAGMA {setting}").fetchall()
