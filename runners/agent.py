@@ -4,96 +4,116 @@ import contextlib
 import fcntl
 import hashlib
 import logging
-import time
+import math
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
 
-from runners import comparing, explaining, workload
+from runners import comparing, draining, explaining, workload
 from runners.heartbeats import LeaseLost, heartbeats
 from runners.machine import Machine
-from runners.problems import storable
 from runners.progress import Progress
+from runners.sending import Sender, error_answer
 from runners.sides import Source
-from tracker import git, wording
+from runners.spool import Spool
+from tracker import git
 from tracker.client import Client, Refused, Unreachable
 from tracker.errors import InputError
-from tracker.schema.comparisons import MAX_LOG
+from tracker.schema.comparisons import Verdict
 from tracker.schema.jobs import Answer, Lease, Registration
 
 log = logging.getLogger("laptime.agent")
-T = TypeVar("T")
-_CONFLICT, _TOO_LARGE = 409, 413
+ONCE_PATIENCE = 300
+"""The seconds for which `--once` holds its scheduler's slot to send an answer to a server that is down."""
+_NOT_FOUND = 404
 
 
 def work(
     client: Client, machine: Machine, name: str, poll: float, once: bool, pull_requests: bool = True
-) -> None:
-    """Answer jobs until interrupted or, with `once`, at most one."""
-    agent = client.register(Registration(name=name, testbed=machine.testbed, pull_requests=pull_requests))
-    log.info("%s is measuring for %s on the testbed %s", name, client.server, machine.testbed.name)
+) -> bool:
+    """Answer jobs until told to stop. With `once`, at most one; False says that it gave no comparison."""
+    registration = Registration(name=name, testbed=machine.testbed, pull_requests=pull_requests)
+    spool, leases = Spool(machine.cache, client.holder), _leases(client, registration, once)
+    with draining.on_signals() as drain:
+        sender = Sender(client, drain, poll, ONCE_PATIENCE if once else math.inf)
+        while not drain.asked:
+            for entry in spool.left_behind():
+                sender.deliver(entry)
+            lease = None if drain.asked else next(leases)
+            fine = lease is None or _do(sender, spool, machine, lease, pull_requests)
+            if once:
+                return fine
+            if lease is None:
+                drain.sleep(poll)
+    return True
+
+
+def _leases(client: Client, registration: Registration, once: bool) -> Iterator[Lease | None]:
+    """Each step asks the server once."""
+    agent = None
     while True:
-        lease = client.lease(agent) if once else _patiently(lambda: client.lease(agent), poll)
-        if lease:
-            _do(client, machine, lease, poll, pull_requests)
-        if once:
-            return
-        if not lease:
-            time.sleep(poll)
+        lease = None
+        try:
+            if agent is None:
+                agent = client.register(registration)
+                where = client.server, registration.testbed.name
+                log.info("%s is measuring for %s on the testbed %s", registration.name, *where)
+            lease = client.lease(agent)
+        except (Refused, Unreachable) as error:
+            # A database that was restored from a backup may not know this agent.
+            forgotten = agent is not None and error.status == _NOT_FOUND
+            if once or (isinstance(error, Refused) and not forgotten):
+                raise
+            agent = None if forgotten else agent
+            log.warning("%s; trying again", error)
+        yield lease
 
 
-def _do(client: Client, machine: Machine, lease: Lease, poll: float, pull_requests: bool) -> None:
-    log.info("Job %d: %s against %s", lease.job, lease.head[:7], lease.base[:7])
-    try:
-        with heartbeats(client, lease) as progress:
-            answer = _answer(machine, lease, progress, pull_requests)
-            _patiently(lambda: _send(client, lease.job, answer), poll)
-    except LeaseLost:
-        log.warning("Job %d: the lease was lost, so the job is dropped", lease.job)
-    except Refused as refusal:
-        log.warning("Job %d: %s", lease.job, refusal)
-        if refusal.status != _CONFLICT:
-            # Put the reason where the project's people will look for it.
-            excuse = _error(lease, str(refusal))
-            with contextlib.suppress(Refused):
-                _patiently(lambda: client.answer(lease.job, excuse), poll)
-    else:
-        summary = wording.headline(answer.comparison.results) if answer.comparison else answer.error
-        log.info("Job %d: %r", lease.job, summary)
+def _do(sender: Sender, spool: Spool, machine: Machine, lease: Lease, pull_requests: bool) -> bool:
+    extra, drain = {"job": lease.job}, sender.drain
+    log.info("Job %d: %s against %s", lease.job, lease.head[:7], lease.base[:7], extra=extra)
+    with spool.entry(lease) as entry, heartbeats(sender.client, lease) as progress:
+        try:
+            for answer in () if drain.asked else _answers(machine, lease, progress, pull_requests):
+                # A scheduler may signal the workers too, and their death is no fault of the commit's.
+                if not (drain.asked and _has_failure(answer)):
+                    entry.save(answer)
+        except LeaseLost:
+            log.warning("Job %d: the lease was lost, so the job is dropped", lease.job, extra=extra)
+        finally:
+            if entry.answer is None:
+                with contextlib.suppress(Refused, Unreachable):
+                    sender.client.release(lease)
+        return sender.deliver(entry)
 
 
-def _send(client: Client, job: int, answer: Answer) -> None:
-    try:
-        client.answer(job, answer)
-    except Refused as refusal:
-        if refusal.status != _TOO_LARGE or not answer.traces:
-            raise
-        log.warning("Job %d: the answer is too large with its traces, so it goes without them", job)
-        client.answer(job, answer.model_copy(update={"traces": []}))
+def _has_failure(answer: Answer) -> bool:
+    found = answer.comparison
+    return not found or any(each.verdict is Verdict.FAILED for each in (*found.results, *found.informing))
 
 
-def _answer(machine: Machine, lease: Lease, progress: Progress, pull_requests: bool) -> Answer:
+def _answers(machine: Machine, lease: Lease, progress: Progress, pull_requests: bool) -> Iterator[Answer]:
+    """Each replaces the one before. The verdicts come first, since profiling may run out of memory."""
     # The machine's owner must not have to trust the server with this.
     if lease.kind == "pull" and not pull_requests:
-        return _error(lease, "this agent refuses pull-request code")
+        yield error_answer(lease.key, "this agent refuses pull-request code")
+        return
+    measured = None
     try:
         request = _request(machine, lease, progress)
         comparison = comparing.compare(request, progress)
-        if not lease.explain:
-            return Answer(key=lease.key, comparison=comparison)
-        comparison, traces = explaining.explain(request, comparison, progress)
-        return Answer(key=lease.key, comparison=comparison, traces=traces)
+        yield (measured := Answer(key=lease.key, comparison=comparison))
+        if lease.explain and any(each.verdict is Verdict.SLOWER for each in comparison.results):
+            comparison, traces = explaining.explain(request, comparison, progress)
+            yield Answer(key=lease.key, comparison=comparison, traces=traces)
     except LeaseLost:
         raise
-    except InputError as error:
-        return _error(lease, str(error))
-    except Exception:  # One job, or a full disk, must not end the agent.
-        return _error(lease, traceback.format_exc())
-
-
-def _error(lease: Lease, text: str) -> Answer:
-    return Answer(key=lease.key, error=storable(git.without_credentials(text))[-MAX_LOG:] or "no message")
+    except Exception as error:  # One job, or a full disk, must not end the agent.
+        why = str(error) if isinstance(error, InputError) else traceback.format_exc()
+        if measured:
+            log.warning("Job %d goes without its explanation: %s", lease.job, why, extra={"job": lease.job})
+        else:
+            yield error_answer(lease.key, why)
 
 
 def _request(machine: Machine, lease: Lease, progress: Progress) -> comparing.Request:
@@ -122,13 +142,3 @@ def _fetch(cache: Path, url: str, commits: Sequence[str]) -> Path:
         for commit in commits:
             git.fetch_commit(url, folder, commit)
     return folder
-
-
-def _patiently(request: Callable[[], T], pause: float) -> T:
-    """Outlast a server that is down."""
-    while True:
-        try:
-            return request()
-        except Unreachable as error:
-            log.warning("%s; trying again", error)
-            time.sleep(pause)

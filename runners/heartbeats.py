@@ -11,6 +11,7 @@ from tracker.schema.jobs import Heartbeat, Lease
 
 log = logging.getLogger("laptime.agent")
 _LONGEST_HEARTBEAT = 3.0
+_LOST = (401, 403, 409)
 
 
 class LeaseLost(Exception):
@@ -28,8 +29,11 @@ def heartbeats(client: Client, lease: Lease) -> Iterator[Progress]:
                 client.heartbeat(lease.job, Heartbeat(key=lease.key, progress=latest))
             except Unreachable as error:
                 log.warning("%s", error)
-            except Refused:
-                lost.set()
+            except Refused as refusal:
+                log.warning("%s", refusal)
+                # Another refusal may be a proxy's, while it has no server behind it.
+                if refusal.status in _LOST:
+                    lost.set()
 
     def progress(message: str, share: float | None) -> None:
         nonlocal latest

@@ -1,5 +1,6 @@
 """The HTTP client of a Laptime server."""
 
+import hashlib
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -14,9 +15,16 @@ from tracker.schema.basics import Model
 from tracker.schema.imports import Page
 from tracker.schema.jobs import Answer, Heartbeat, Lease, Registration
 
+_TRY_AGAIN = (httpx.codes.REQUEST_TIMEOUT, httpx.codes.TOO_MANY_REQUESTS)
+
 
 class Unreachable(InputError):
     """The server is down or overloaded; the same request may work later."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        """There is a status if Laptime itself answered, and not a proxy in front of it."""
+        super().__init__(message)
+        self.status = status
 
 
 class Refused(InputError):
@@ -40,6 +48,8 @@ class Connection:
             raise InputError(f"{self.server} is not a URL: {error}") from None
         if base.scheme not in ("http", "https") or not base.host:
             raise InputError(f"the server must be a URL such as http://127.0.0.1:8000, not {self.server}")
+        # It tells one token from another, and gives nothing away.
+        self.holder = hashlib.sha256(f"holder {token.strip()}".encode()).hexdigest()[:16]
         self._http = httpx.Client(
             base_url=base,
             headers={"Authorization": f"Bearer {token.strip()}", "Content-Type": "application/json"},
@@ -54,7 +64,8 @@ class Connection:
     def request(self, method: str, path: str, body: Model | bytes | None = None) -> Any:
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Unreachable),
-            wait=tenacity.wait_exponential(multiplier=0.1, max=2),
+            # At random, or a whole fleet would come back to a restarted server at the same moment.
+            wait=tenacity.wait_random_exponential(multiplier=0.2, max=3),
             stop=tenacity.stop_after_delay(self.patience),
             reraise=True,
         )
@@ -65,15 +76,19 @@ class Connection:
             response = self._http.request(method, path, content=content)
         except httpx.TransportError as error:
             raise Unreachable(f"cannot reach {self.server}: {error}") from None
-        if response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS:
-            raise Unreachable(f"{self.server} answered {response.status_code}")
+        status = response.status_code
+        passing = response.is_server_error or status in _TRY_AGAIN
         try:
-            document = response.json() if response.content or not response.is_success else None
-            if not response.is_success:
-                raise Refused(response.status_code, str(document["detail"]))  # type: ignore[index]
+            if response.is_success:
+                return response.json() if response.content else None
+            detail = str(response.json()["detail"])
         except (ValueError, KeyError, TypeError):
-            raise Refused(response.status_code, f"{self.server} does not answer as Laptime does") from None
-        return document
+            if passing:
+                raise Unreachable(f"{self.server} answered {status}") from None
+            raise Refused(status, f"{self.server} does not answer as Laptime does") from None
+        if passing:
+            raise Unreachable(f"{self.server} answered {status}: {detail}", status)
+        raise Refused(status, detail)
 
 
 class Client(Connection):
@@ -91,6 +106,10 @@ class Client(Connection):
 
     def answer(self, job: int, answer: Answer) -> None:
         self.request("PUT", f"jobs/{job}/answer", answer)
+
+    def release(self, lease: Lease) -> None:
+        """Tried only once, by an agent that is stopping. Failing that, the lease expires."""
+        self._send("POST", f"jobs/{lease.job}/release", Heartbeat(key=lease.key).model_dump_json())
 
     def alerts(self, project: str) -> list[dict[str, Any]]:
         return list(self.request("GET", f"projects/{quote(project, safe='')}/alerts")["alerts"])

@@ -11,6 +11,7 @@ import pytest
 from sqlalchemy import select
 
 from runners import agent as runner
+from runners import sending
 from tracker.client import Client
 from tracker.schema.jobs import Answer, Lease, Registration
 from tracker.store import comparisons, traces
@@ -118,14 +119,12 @@ def test_an_answer_too_large_with_its_traces_goes_without_them(tiny, service):
     comparison = {"base": {"commit": lease.base}, "head": {"commit": lease.head}, "testbed": {"name": "cpu"}}
     comparison |= {"seconds": 1, "results": [failed | {"benchmark": f"b{index}"} for index in range(300)]}
     trace = {"case": "b0", "side": "head", "content": base64.b64encode(gzip.compress(os.urandom(490_000)))}
-    runner._send(client, lease.job, Answer(key=lease.key, comparison=comparison, traces=[trace] * 6))
+    sending._send(client, lease.job, Answer(key=lease.key, comparison=comparison, traces=[trace] * 6))
     assert [alert["verdict"] for alert in reader.alerts("tiny")] == ["failed"]
 
 
 def test_an_agent_refuses_pull_request_code_whatever_the_server_says():
     commits = dict.fromkeys(("base", "head", "workload"), "a" * 40)
     lease = Lease(job=1, key="key", seconds=60, kind="pull", repo="nowhere", **commits)
-    assert (
-        runner._answer(None, lease, print, pull_requests=False).error
-        == "this agent refuses pull-request code"
-    )
+    [answer] = runner._answers(None, lease, print, pull_requests=False)
+    assert answer.error == "this agent refuses pull-request code"

@@ -7,11 +7,10 @@ from tracker.errors import InputError
 from tracker.schema.comparisons import Comparison, Outcome, Verdict
 from tracker.schema.jobs import Answer
 from tracker.schema.results import MAX_RESULTS, Result, Run, Series
-from tracker.store import comparisons, jobs, projects, runs, traces
-from tracker.store.columns import now
+from tracker.store import aliases, comparisons, jobs, leases, projects, runs, traces
 from tracker.store.database import Database
 from tracker.store.models import ComparisonRow, JobState, LeaseRow, LeaseState, ProjectRow, TokenRow
-from tracker.workflows import alerts, drift, fixes, probing, queue, suspects
+from tracker.workflows import alerts, drift, fixes, probing, queue, suspects, testbeds
 from tracker.workflows.errors import Conflict
 
 
@@ -22,9 +21,9 @@ def receive(database: Database, token: TokenRow, job_id: int, answer: Answer) ->
         if lease.state is LeaseState.ANSWERED:
             return
         # An answer that comes late is still good as long as nobody else has taken the job.
-        if not jobs.is_latest(session, lease):
+        if not leases.is_latest(session, lease):
             raise Conflict(f"the lease of job {job_id} expired, and the job was given away")
-        lease.agent.seen_at = now()
+        leases.mark_seen(session, lease.agent)
         lease.state, error = LeaseState.ANSWERED, answer.error or ""
         if answer.comparison:
             traces.add(session, _store(session, project, lease, answer.comparison), answer.traces)
@@ -37,12 +36,13 @@ def receive(database: Database, token: TokenRow, job_id: int, answer: Answer) ->
         probing.job_ended(session, lease.job)
 
 
-def _check(lease: LeaseRow, comparison: Comparison) -> None:
+def _check(session: Session, lease: LeaseRow, comparison: Comparison) -> None:
     job = lease.job
+    testbed = aliases.present_name(session, job.testbed.project_id, "testbed", comparison.testbed.name)
     for field, given, expected in (
         ("base.commit", comparison.base.commit, job.base),
         ("head.commit", comparison.head.commit, job.head.sha),
-        ("testbed.name", comparison.testbed.name, job.testbed.name),
+        ("testbed.name", testbed, job.testbed.name),
     ):
         if given != expected:
             raise InputError(f"comparison.{field}: the job is for {expected}, not {given}")
@@ -50,10 +50,11 @@ def _check(lease: LeaseRow, comparison: Comparison) -> None:
         raise InputError("comparison: the job is for plain commits, without a variant or uncommitted changes")
     if len(comparison.results) + len(comparison.informing) > MAX_RESULTS:
         raise InputError(f"comparison: more than {MAX_RESULTS:,} outcomes")
+    testbeds.hold(job.testbed, comparison.testbed.hardware, "comparison.testbed.hardware")
 
 
 def _store(session: Session, project: ProjectRow, lease: LeaseRow, comparison: Comparison) -> ComparisonRow:
-    _check(lease, comparison)
+    _check(session, lease, comparison)
     job = lease.job
     outcomes = [each.model_copy(update={"gates": True}) for each in comparison.results]
     outcomes += [each.model_copy(update={"gates": False}) for each in comparison.informing]

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session, object_session
 
 from tracker.schema.config import Config
 from tracker.schema.jobs import Heartbeat, Lease, Registration
-from tracker.store import bisections, jobs, projects
+from tracker.store import bisections, jobs, leases, projects
 from tracker.store.columns import now
 from tracker.store.database import Database
 from tracker.store.models import (
@@ -24,11 +24,12 @@ from tracker.store.models import (
     TestbedRow,
     TokenRow,
 )
-from tracker.workflows import events, standing
+from tracker.workflows import events, standing, testbeds
 from tracker.workflows.errors import Conflict, NotFound
 from tracker.workflows.fallbacks import fallbacks
 
 MAX_TRIES = 3
+_SEEN_SECONDS = 5
 
 
 def runs_every_commit(config: Config, testbed: TestbedRow) -> bool:
@@ -43,7 +44,7 @@ def register(database: Database, token: TokenRow, registration: Registration) ->
         if not project.repo:
             raise Conflict(f"the project {project.name!r} has no repository, so it has no jobs for agents")
         testbed = projects.ensure_testbed(session, project_id, registration.testbed.name)
-        testbed.hardware = testbed.hardware or registration.testbed.hardware
+        testbeds.hold(testbed, registration.testbed.hardware, "testbed.hardware")
         peers = {each.name: each for each in projects.agents(session, project_id) if each.testbed is testbed}
         if not peers and runs_every_commit(Config.model_validate(project.config or {}), testbed):
             jobs.queue_commits(session, testbed.id, jobs.backlog(session, project_id))
@@ -63,12 +64,12 @@ def lease(database: Database, token: TokenRow, agent_id: int, seconds: float) ->
         if standing.is_retired(agent):
             projects.locked(session, token.project_id)
             events.means_changed(session, token.project_id)
-        agent.seen_at = now()
+        _see(session, agent, seconds)
         project = session.get_one(ProjectRow, token.project_id)
         # Without the repository or a valid laptime.toml, every job would only use up its tries.
         if project.repo_problem or project.config_problem or not (project.repo and project.tip):
             return None
-        if (job := jobs.claim(session, agent.testbed_id, agent.pull_requests)) is None:
+        if (job := leases.claim(session, agent, now() - timedelta(seconds=seconds))) is None:
             return None
         job.tries += 1
         enter(job, JobState.RUNNING)
@@ -91,6 +92,12 @@ def lease(database: Database, token: TokenRow, agent_id: int, seconds: float) ->
         )
 
 
+def _see(session: Session, agent: AgentRow, lease_seconds: float) -> None:
+    """Not at every request, so that an idle fleet seldom writes to the disk."""
+    if (now() - agent.seen_at).total_seconds() >= min(_SEEN_SECONDS, lease_seconds / 4):
+        leases.mark_seen(session, agent)
+
+
 def _worth_explaining(session: Session, job: JobRow) -> bool:
     probe = bisections.probe_of(session, job.id)
     return probe.purpose == "confirm" if probe else job.kind != jobs.DRIFT
@@ -99,7 +106,7 @@ def _worth_explaining(session: Session, job: JobRow) -> bool:
 def find_lease(session: Session, token: TokenRow, job_id: int, key: str) -> LeaseRow:
     job = jobs.locked(session, token.project_id, job_id)
     # A job that does not exist may have been withdrawn after a force push; to its agent that is the same.
-    found = jobs.lease_with_key(session, job, key) if job else None
+    found = leases.with_key(session, job, key) if job else None
     if found is None or found.token_id != token.id:
         raise Conflict(f"this key holds no lease of job {job_id}")
     if found.state is LeaseState.CANCELLED:
@@ -113,8 +120,19 @@ def heartbeat(database: Database, token: TokenRow, job_id: int, beat: Heartbeat,
         if held.state is not LeaseState.HELD:
             raise Conflict(f"the lease of job {job_id} has ended")
         held.expires_at = now() + timedelta(seconds=seconds)
-        held.agent.seen_at = now()
+        _see(session, held.agent, seconds)
         held.job.progress = beat.progress or held.job.progress
+
+
+def release(database: Database, token: TokenRow, job_id: int, key: str) -> None:
+    """An agent that stops hands its job back. That is no fault of the job's, so the try does not count."""
+    with database.write() as session:
+        projects.locked(session, token.project_id)
+        held = find_lease(session, token, job_id, key)
+        if held.state is LeaseState.HELD:
+            held.state = LeaseState.RELEASED
+            held.job.tries -= 1
+            enter(held.job, JobState.QUEUED)
 
 
 def enter(job: JobRow, state: JobState) -> None:
@@ -130,7 +148,7 @@ def cancel(job: JobRow) -> None:
     """Its agent stops at the next heartbeat. A job that is done stays so."""
     if job.state not in (JobState.DONE, JobState.CANCELLED):
         enter(job, JobState.CANCELLED)
-        jobs.cancel_leases(_session_of(job), job)
+        leases.cancel(_session_of(job), job)
 
 
 def retry_job(job: JobRow) -> None:
@@ -147,9 +165,9 @@ def give_back(job: JobRow, log: str) -> None:
 
 
 def expire(session: Session) -> None:
-    for project_id in jobs.projects_overdue(session):
+    for project_id in leases.projects_overdue(session):
         projects.locked(session, project_id)
-        for overdue in jobs.overdue(session, project_id):
+        for overdue in leases.overdue(session, project_id):
             overdue.state = LeaseState.EXPIRED
             last = f" Its last progress: {overdue.job.progress}" if overdue.job.progress else ""
             give_back(overdue.job, f"The agent {overdue.agent.name} stopped sending heartbeats.{last}")

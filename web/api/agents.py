@@ -25,6 +25,12 @@ def heartbeat(id: Id, beat: Heartbeat, token: AgentToken, database: Db, settings
     queue.heartbeat(database, token, id, beat, settings.lease_seconds)
 
 
+@router.post("/jobs/{id}/release", status_code=204)
+def release(id: Id, beat: Heartbeat, token: AgentToken, database: Db) -> None:
+    """An agent that is told to stop hands its job back, and the try does not count."""
+    queue.release(database, token, id, beat.key)
+
+
 @router.put("/jobs/{id}/answer", status_code=204)
 def answer(id: Id, answer: Answer, token: AgentToken, database: Db) -> None:
     answers.receive(database, token, id, answer)

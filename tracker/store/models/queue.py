@@ -31,6 +31,7 @@ class LeaseState(StrEnum):
     HELD = "held"
     ANSWERED = "answered"
     EXPIRED = "expired"
+    RELEASED = "released"
     CANCELLED = "cancelled"
 
 

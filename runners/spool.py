@@ -1,0 +1,108 @@
+"""An agent's answers lie on disk until the server has them.
+
+Whoever works on an answer holds a lock on its file. So agents can share the folder, and each can tell what a
+dead one has left.
+"""
+
+import contextlib
+import fcntl
+import hashlib
+import logging
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from tracker.schema.jobs import Answer, Lease
+
+log = logging.getLogger("laptime.agent")
+MAX_REFUSED = 20
+
+
+class Entry:
+    """The latest answer to one lease."""
+
+    def __init__(self, job: int, path: Path) -> None:
+        self.job, self.path = job, path
+        self.answer: Answer | None = None
+        self._held: IO[bytes] | None = None
+
+    def save(self, answer: Answer) -> None:
+        """On a full disk it is kept in memory alone, which still gets it to a server that is up."""
+        self.answer = answer
+        try:
+            self._write(answer.model_dump_json().encode())
+        except OSError as error:
+            log.warning("Job %d: its answer can't be kept on disk: %s", self.job, error)
+
+    def _write(self, content: bytes) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with contextlib.ExitStack() as undo:
+            handle, draft = tempfile.mkstemp(".draft", dir=self.path.parent)
+            undo.callback(os.unlink, draft)
+            file = undo.enter_context(os.fdopen(handle, "wb"))
+            fcntl.flock(file, fcntl.LOCK_EX)
+            file.write(content)
+            file.flush()
+            os.fsync(handle)
+            Path(draft).rename(self.path)
+            undo.pop_all()
+        self.close()
+        self._held = file
+        folder = os.open(self.path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+    def adopt(self) -> bool:
+        """Take the file over, unless a living agent has it, or has just sent or replaced it."""
+        try:
+            self._held = self.path.open("r+b")
+            fcntl.flock(self._held, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:
+            return False
+        if not os.fstat(self._held.fileno()).st_nlink:
+            return False
+        try:
+            self.answer = Answer.model_validate_json(self._held.read())
+        except ValueError:
+            log.warning("Job %d: its answer can't be read back; see %s", self.job, self.set_aside())
+        return self.answer is not None
+
+    def remove(self) -> None:
+        with contextlib.suppress(OSError):  # Sending it again is harmless.
+            self.path.unlink()
+
+    def set_aside(self) -> Path:
+        """Keep it for a person to look at, with the newest others."""
+        aside = self.path.with_suffix(".refused")
+        with contextlib.suppress(OSError):
+            self.path.rename(aside)
+            others = [each for each in aside.parent.iterdir() if each.suffix in (".refused", ".draft")]
+            for old in sorted(others, key=lambda each: each.stat().st_mtime)[:-MAX_REFUSED]:
+                old.unlink()
+        return aside
+
+    def close(self) -> None:
+        if self._held:
+            self._held.close()
+
+
+class Spool:
+    """One token's answers: no other token can answer its leases."""
+
+    def __init__(self, cache: Path, holder: str) -> None:
+        self.folder = cache / "spool" / holder
+
+    def entry(self, lease: Lease) -> contextlib.closing[Entry]:
+        name = f"{lease.job}-{hashlib.sha256(lease.key.encode()).hexdigest()[:12]}.json"
+        return contextlib.closing(Entry(lease.job, self.folder / name))
+
+    def left_behind(self) -> Iterator[Entry]:
+        for path in sorted(self.folder.glob("*.json")):
+            if (job := path.name.partition("-")[0]).isdecimal():
+                with contextlib.closing(Entry(int(job), path)) as entry:
+                    if entry.adopt():
+                        yield entry
