@@ -24,7 +24,7 @@ class Settings(BaseSettings):
     cache_dir: Folder = Field(default_factory=lambda: Path.home() / ".cache" / "laptime")
     poll_seconds: float = Field(30, gt=0, le=86_400)
     lease_seconds: float = Field(60, gt=0, le=86_400)
-    trace_days: float = Field(30, gt=0, le=36_500)
+    trace_days: float | None = Field(None, gt=0, le=36_500)
 
     @classmethod
     def load(cls, **flags: Any) -> Self:

@@ -1,106 +1,132 @@
-"""The server's work that no request starts: polling, deliveries, deadlines, and the detector."""
+"""The work that no request starts: polling, deliveries, expiry, deadlines, the detector and tidying.
+
+One server of a database does it, and the others stand by. Each piece is safe to do twice, since a server that
+has lost the lock may still be finishing one when the next begins.
+"""
 
 import logging
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
+from tracker.errors import InputError
 from tracker.settings import Settings
-from tracker.store import deliveries, projects, traces
+from tracker.store import deliveries, leading, projects, traces
 from tracker.store.columns import now
 from tracker.store.database import Database
 from tracker.store.models import ProjectRow
-from tracker.workflows import connections, deadlines, delivering, histories, hooks, mirrors, queue
+from tracker.store.outages import Outage
+from tracker.workflows import connections, deadlines, delivering, following, histories, hooks, mirrors, queue
+from tracker.workflows.crews import Crew
 
 log = logging.getLogger("laptime")
+LOCK_SECONDS = 1.0
 DETECT_SECONDS = 1.0
 DELIVER_SECONDS = 0.5
 TIDY_SECONDS = 3600
+DRAIN_SECONDS = 15
 DELIVERIES_KEPT = timedelta(days=30)
 
 
-class _Lanes:
-    """A thread for each piece of work, so that a remote that hangs holds up no other."""
-
-    def __init__(self) -> None:
-        self._threads: dict[Hashable, threading.Thread] = {}
-
-    def ensure(self, key: Hashable, work: Callable[..., None], *arguments: object) -> None:
-        if key not in self._threads or not self._threads[key].is_alive():
-            self._threads[key] = _thread(_logged, work, *arguments)
-
-
 @contextmanager
-def running(database: Database, settings: Settings) -> Iterator[None]:
-    stop, lanes = threading.Event(), _Lanes()
-    # Agents could send no heartbeat while the server was down, so they get one lease's time to.
-    grace_ends = time.monotonic() + settings.lease_seconds
+def running(database: Database, settings: Settings) -> Iterator[threading.Event]:
+    """Gives an event that is set while this server is the one. Leaving waits for the work under way."""
+    crew, leads = Crew(), threading.Event()
 
-    def poll_all() -> None:
-        with database.read() as session:
-            followed = [project for project in projects.listed(session) if project.repo]
+    def lead() -> None:
+        with leading.lock(database) as still_held:
+            if still_held is None:
+                return
+            log.info("This server does the background work")
+            chores = _Chores(database, settings)
+            leads.set()
+            try:
+                while not crew.stop.wait(LOCK_SECONDS) and still_held():
+                    pass
+            finally:
+                leads.clear()
+                chores.crew.drain(DRAIN_SECONDS)
+
+    def stand_by() -> None:
+        for project in [] if leads.is_set() else _followed(database):
+            crew.ensure(project.id, _refresh, settings, project)
+
+    crew.repeat(lead, LOCK_SECONDS)
+    crew.repeat(stand_by, settings.poll_seconds)
+    try:
+        yield leads
+    finally:
+        crew.drain(DRAIN_SECONDS)
+
+
+class _Chores:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self.database, self.settings, self.crew = database, settings, Crew()
+        self._reachable_since = time.monotonic()
+        self.crew.repeat(self._poll_all, settings.poll_seconds)
+        self.crew.repeat(self._deliver, DELIVER_SECONDS)
+        self.crew.repeat(self._expire, settings.lease_seconds / 4)
+        self.crew.repeat(lambda: histories.catch_up(database), DETECT_SECONDS)
+        self.crew.repeat(self._tidy, TIDY_SECONDS)
+
+    def _poll_all(self) -> None:
+        for project in _followed(self.database):
+            self.crew.ensure(("branch", project.id), self._poll, project)
+        with self.database.read() as session:
             forges = deliveries.forges(session)
-        for project in followed:
-            lanes.ensure(("branch", project.id), _poll, database, settings, project)
         for forge in forges:
-            lanes.ensure(("forge", forge.project_id), connections.poll, database, forge)
+            self.crew.ensure(("forge", forge.project_id), connections.poll, self.database, forge)
 
-    def deliver() -> None:
-        with database.read() as session:
+    def _poll(self, project: ProjectRow) -> None:
+        try:
+            mirrors.poll(self.database, self.settings.cache_dir, project)
+            hooks.catch_up(self.database, self.settings.cache_dir, project)
+        except Outage:  # It is no fault of the project's, whose problems hold up its queue.
+            raise
+        except Exception as error:
+            log.exception("Polling %s failed", project.name)
+            with self.database.write() as session:
+                problem = f"polling stopped with {type(error).__name__}; the server's log has the details"
+                projects.locked(session, project.id).repo_problem = problem
+
+    def _deliver(self) -> None:
+        with self.database.read() as session:
             due = deliveries.lanes(session)
         for lane in due:
-            lanes.ensure(lane, delivering.work, database, settings.cache_dir, *lane)
+            arguments = self.database, self.settings.cache_dir, *lane, self.crew.stop
+            self.crew.ensure(lane, delivering.work, *arguments)
 
-    def expire() -> None:
-        if time.monotonic() >= grace_ends:
-            with database.write() as session:
+    def _expire(self) -> None:
+        # No heartbeat was stored while the server or its database was down, so agents get a lease's time.
+        if time.monotonic() - self._reachable_since < self.settings.lease_seconds:
+            return
+        try:
+            with self.database.write() as session:
                 queue.expire(session)
-            deadlines.enforce(database)
+            deadlines.enforce(self.database)
+        except Outage:
+            self._reachable_since = time.monotonic()
+            raise
 
-    _thread(_repeat, poll_all, settings.poll_seconds, stop)
-    _thread(_repeat, deliver, DELIVER_SECONDS, stop)
-    _thread(_repeat, expire, settings.lease_seconds / 4, stop)
-    _thread(_repeat, lambda: histories.catch_up(database), DETECT_SECONDS, stop)
-    _thread(_repeat, lambda: _tidy(database, settings), TIDY_SECONDS, stop)
-    try:
-        yield
-    finally:
-        stop.set()
-
-
-def _thread(target: Callable[..., None], *arguments: object) -> threading.Thread:
-    thread = threading.Thread(target=target, args=arguments, daemon=True)
-    thread.start()
-    return thread
+    def _tidy(self) -> None:
+        with self.database.write() as session:
+            if self.settings.trace_days is not None:
+                traces.expire(session, self.settings.trace_days)
+            deliveries.forget(session, now() - DELIVERIES_KEPT)
 
 
-def _logged(work: Callable[..., None], *arguments: object) -> None:
-    try:
-        work(*arguments)
-    except Exception:
-        log.exception("Background work failed, and will be tried again")
+def _followed(database: Database) -> list[ProjectRow]:
+    with database.read() as session:
+        return [project for project in projects.listed(session) if project.repo]
 
 
-def _repeat(work: Callable[[], None], seconds: float, stop: threading.Event) -> None:
-    while not stop.is_set():
-        _logged(work)
-        stop.wait(seconds)
-
-
-def _tidy(database: Database, settings: Settings) -> None:
-    with database.write() as session:
-        traces.expire(session, settings.trace_days)
-        deliveries.forget(session, now() - DELIVERIES_KEPT)
-
-
-def _poll(database: Database, settings: Settings, project: ProjectRow) -> None:
-    try:
-        mirrors.poll(database, settings.cache_dir, project)
-        hooks.catch_up(database, settings.cache_dir, project)
-    except Exception as error:
-        log.exception("Polling %s failed", project.name)
-        with database.write() as session:
-            problem = f"polling stopped with {type(error).__name__}; the server's log has the details"
-            projects.locked(session, project.id).repo_problem = problem
+def _refresh(settings: Settings, project: ProjectRow) -> None:
+    """Requests name branches, so a server that stands by keeps its mirror current, unless it shares one."""
+    # The server that polls reports what is wrong with a repository.
+    with mirrors.locked(settings.cache_dir, project) as mirror, suppress(InputError):
+        fetched = mirror / "FETCH_HEAD"
+        recent = fetched.exists() and time.time() - fetched.stat().st_mtime < 2 * settings.poll_seconds
+        if not (recent and mirrors.tip(mirror, project.branch or "") == project.tip):
+            following.fetch(project, mirror)

@@ -39,7 +39,7 @@ def poll(database: Database, cache: Path, project: ProjectRow) -> None:
         tip = fetch(project, mirror)
         if tip != project.tip:
             _advance(database, project, mirror, tip)
-        plan(database, project, mirror)
+        plan(database, project, mirror, tip)
     except InputError as error:
         problem = str(error)
     with database.write() as session:
@@ -113,10 +113,13 @@ def extend(session: Session, project: ProjectRow, new: list[git.Commit], start: 
         fixes.review(session, project.id, start)
 
 
-def plan(database: Database, seen: ProjectRow, mirror: Path) -> None:
+def plan(database: Database, seen: ProjectRow, mirror: Path, tip: str | None = None) -> None:
     """Queue the waiting commits that the tip's laptime.toml watches. With a bad one they keep waiting."""
+    tip = tip or seen.tip or ""
     with database.read() as session:
-        tip = session.get_one(ProjectRow, seen.id).tip or ""
+        # Another server's mirror may be ahead of this one, and then that server plans.
+        if session.get_one(ProjectRow, seen.id).tip != tip:
+            return
         waiting = commits.planned(session, seen.id, Plan.WAITING)
     plans, problem, config, pin = {}, None, None, None
     try:
@@ -130,6 +133,8 @@ def plan(database: Database, seen: ProjectRow, mirror: Path) -> None:
             workloads.retry_outdated(database, seen.id, mirror, config, tip)
     with database.write() as session:
         project = projects.locked(session, seen.id)
+        if project.tip != tip:
+            return
         earlier = project.config, project.config_problem
         project.config_problem, project.anchor_problem = problem, pin.problem if pin else None
         if config:

@@ -10,7 +10,7 @@ from tracker.schema.bisections import State
 from tracker.store import bisections as stored
 from tracker.store import projects
 from tracker.store.database import Database
-from tracker.store.models import AlertKind, ProjectRow
+from tracker.store.models import AlertKind, AlertRow, ProjectRow
 from tracker.store.models.bisections import BisectionRow
 from tracker.workflows import bisections, probing, suspect_ranges, suspects
 from tracker.workflows.errors import Conflict
@@ -37,7 +37,7 @@ def catch_up(database: Database, cache: Path, project: ProjectRow) -> None:
         except Conflict:  # Too many are running. The next poll tries again.
             return
         except InputError as error:
-            _record_failure(database, alert_id, suspected, str(error))
+            _record_failure(database, project.id, alert_id, suspected, str(error))
 
 
 def _due(session: Session, project_id: int) -> list[tuple[int, suspect_ranges.Suspected]]:
@@ -53,11 +53,16 @@ def _due(session: Session, project_id: int) -> list[tuple[int, suspect_ranges.Su
     return due
 
 
-def _record_failure(database: Database, alert_id: int, suspected: suspect_ranges.Suspected, why: str) -> None:
+def _record_failure(
+    database: Database, project_id: int, alert_id: int, suspected: suspect_ranges.Suspected, why: str
+) -> None:
     """So that people see why, and no later poll tries again."""
     ends = {"good": suspected.good, "bad": suspected.bad}
     row = BisectionRow(**ends, alert_id=alert_id, testbed_id=suspected.testbed.id, cases=suspected.cases)
     row.state, row.sentence = State.FAILED, f"It could not start: {why}."
     row.pull, row.started_by, row.commits, row.report = False, "", [], ends
     with database.write() as session:
-        session.add(row)
+        projects.locked(session, project_id)
+        # Another server's poll may have come to the same end.
+        if (alert := session.get(AlertRow, alert_id)) and not stored.of_alert(session, alert):
+            session.add(row)
