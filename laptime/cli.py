@@ -20,6 +20,7 @@ COMMANDS = {
     "import": "Read the result files of other benchmark tools.",
     "init": "Write a starting laptime.toml and CI workflow.",
     "project": "Create and list projects.",
+    "prune": "Thin old raw samples and delete old traces.",
     "rename": "Rename a case or a testbed, and keep its history.",
     "restore": "Fill an empty database from a backup.",
     "serve": "Run the server: the API, the dashboard and the job queue.",

@@ -1,7 +1,7 @@
 """Queries for traces."""
 
 from collections.abc import Collection, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session, undefer
@@ -29,6 +29,17 @@ def find(session: Session, project_id: int, trace_id: int) -> TraceRow | None:
     query = select(TraceRow).options(undefer(TraceRow.content)).filter_by(id=trace_id)
     query = query.join(ComparisonRow).join(ComparisonRow.job).join(JobRow.testbed)
     return session.scalar(query.where(TestbedRow.project_id == project_id))
+
+
+def sizes(session: Session, project_id: int, before: datetime) -> dict[int, int]:
+    """Those of a project's old traces, by id."""
+    query = select(TraceRow.id, TraceRow.size).where(TraceRow.created_at < before)
+    query = query.join(ComparisonRow).join(ComparisonRow.job).join(JobRow.testbed)
+    return dict(session.execute(query.where(TestbedRow.project_id == project_id)).all())
+
+
+def remove(session: Session, trace_ids: Collection[int]) -> None:
+    session.execute(delete(TraceRow).where(TraceRow.id.in_(trace_ids)))
 
 
 def expire(session: Session, days: float) -> None:
