@@ -1,4 +1,4 @@
-"""Makes the reference engine importable as `laptime_engine`, the name that workers give it."""
+"""What all tests share: the reference engine as `laptime_engine`, a tiny engine, and where tests run."""
 
 import importlib.util
 import json
@@ -10,11 +10,28 @@ from pathlib import Path
 
 import pytest
 
+from tests import repositories
+
 ROOT = Path(__file__).resolve().parents[1]
+DATABASES = ("sqlite", "postgresql")
+ON_BOTH = [ROOT / "tests" / name for name in ("web", "tracker/forges", "tracker/store", "tracker/workflows")]
 
 spec = importlib.util.spec_from_file_location("laptime_engine", ROOT / "kernels" / "__init__.py")
 sys.modules[spec.name] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules[spec.name])
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "databases(*kinds): the kinds of database that its `service` runs on")
+
+
+def pytest_generate_tests(metafunc):
+    """The service's own tests run on each kind of database; the commands' on SQLite."""
+    if "service" in metafunc.fixturenames and "database_url" not in metafunc.fixturenames:
+        if chosen := metafunc.definition.get_closest_marker("databases"):
+            metafunc.parametrize("service", chosen.args, indirect=True)
+        elif any(map(metafunc.definition.path.is_relative_to, ON_BOTH)):
+            metafunc.parametrize("service", DATABASES, indirect=True)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -66,30 +83,17 @@ class Engine:
         self.first = self.commit({"engine.py": self.ENGINE.format(work=1), "bench.py": self.BENCH})
 
     def git(self, *arguments, cwd=None):
-        identity = [
-            "-c",
-            "user.name=Test",
-            "-c",
-            "user.email=test@laptime.invalid",
-            "-c",
-            "commit.gpgsign=false",
-        ]
-        command = ["git", *identity, "-c", "protocol.file.allow=always", *arguments]
-        return subprocess.check_output(command, cwd=cwd or self.root, text=True).strip()
+        return repositories.git(cwd or self.root, *arguments)
 
     def configure(self, extra="", sizes=(2000,)):
         self.write({"laptime.toml": self.TOML.format(extra=extra, sizes=list(sizes))})
 
     def write(self, files):
-        for name, content in files.items():
-            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.root / name).write_text(textwrap.dedent(content))
+        repositories.write(self.root, {name: textwrap.dedent(content) for name, content in files.items()})
 
     def commit(self, files, title="Change the engine"):
         self.write(files)
-        self.git("add", "-A")
-        self.git("commit", "-q", "--allow-empty", "-m", title)
-        return self.git("rev-parse", "HEAD")
+        return repositories.commit(self.root, {}, title)
 
     def with_work(self, work):
         return self.commit({"engine.py": self.ENGINE.format(work=work)})

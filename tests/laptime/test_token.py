@@ -17,14 +17,13 @@ def create(service):
     return CliRunner().invoke(main, arguments, env=service.environment)
 
 
-def test_the_token_is_printed_alone_and_stored_hashed(service, tmp_path):
+def test_the_token_is_printed_alone_and_stored_hashed(service):
     service.create(follow=False)
     (token,) = create(service).stdout.split()
     service.tokens["read"] = token
     assert service.alerts() == []
-    stored = b"".join(file.read_bytes() for file in tmp_path.glob("laptime.db*"))
-    assert b"engine" in stored
-    assert token.encode() not in stored
+    assert "engine" in service.stored()
+    assert token not in service.stored()
 
 
 def test_an_unknown_project(service):

@@ -1,18 +1,16 @@
 """Fixtures: the service, connected to a stand-in forge, with its background work done by hand."""
 
-import functools
 import os
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import select, text
+from sqlalchemy import select
 
 from tests.standin.github import GitHub
 from tests.standin.gitlab import GitLab
 from tests.standin.site import REPOSITORY, TOKEN
-from tests.web.service import Service, outcome
+from tests.web.service import outcome
 from tracker.store import deliveries
-from tracker.store.columns import Row
 from tracker.store.models import AgentRow, JobRow
 from tracker.store.models.forges import DeliveryRow, ForgeRow, PartRow, ReviewRow
 from tracker.workflows import connections, deadlines, delivering
@@ -100,24 +98,6 @@ class Bot:
 
     def failures(self):
         return self.service.api("GET", "/projects/engine/deliveries").json()["deliveries"]
-
-
-@functools.cache
-def _shared(folder):
-    folder.mkdir()
-    return Service(folder, None)
-
-
-@pytest.fixture
-def service(tmp_path_factory, repo):
-    """One application, emptied for each test: making its routes and queries costs more than a test."""
-    service = _shared(tmp_path_factory.getbasetemp() / "bot")
-    service.repo = repo
-    with service.database.write() as session:
-        session.execute(text("PRAGMA defer_foreign_keys = ON"))
-        for table in Row.metadata.tables.values():
-            session.execute(table.delete())
-    return service
 
 
 @pytest.fixture

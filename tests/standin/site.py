@@ -10,6 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from tests import repositories
+
 REPOSITORY = "team/engine"
 TOKEN = "token-of-the-bot"
 USERS = {"bot": 1, "maintainer": 2, "reader": 3, "stranger": 4, "next-bot": 5}
@@ -45,24 +47,12 @@ class Site:
         return f"{self._clock:%Y-%m-%dT%H:%M:%SZ}"
 
     def git(self, *arguments):
-        identity = [
-            "-c",
-            "user.name=Test",
-            "-c",
-            "user.email=test@laptime.invalid",
-            "-c",
-            "commit.gpgsign=false",
-        ]
-        return subprocess.check_output(["git", *identity, *arguments], cwd=self.folder, text=True).strip()
+        return repositories.git(self.folder, *arguments)
 
     def commit(self, parent="main", files=None, title="Change"):
         """A commit that no ref holds."""
         self.git("checkout", "-q", "--detach", parent)
-        for name, content in (files or {"engine/b.py": str(next(self._ids))}).items():
-            (self.folder / name).write_text(content)
-        self.git("add", ".")
-        self.git("commit", "-q", "-m", title)
-        sha = self.git("rev-parse", "HEAD")
+        sha = repositories.commit(self.folder, files or {"engine/b.py": str(next(self._ids))}, title)
         self.git("checkout", "-q", "main")
         return sha
 

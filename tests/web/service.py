@@ -1,15 +1,18 @@
-"""Fixtures for the service's tests: a git repository, a SQLite file, and a hand-driven agent."""
+"""Fixtures for the service's tests: a git repository, a database, and a hand-driven agent."""
 
+import copy
 import os
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import httpx
 import pytest
+from anyio.from_thread import start_blocking_portal
 from fastapi.testclient import TestClient
 
+from tests import repositories, tables
 from tracker.settings import Settings
 from tracker.store.database import Database
 from tracker.store.models import Scope
@@ -26,16 +29,10 @@ class Repo:
         self.root = self.commit("Start", {"laptime.toml": 'paths = ["engine"]\n'} | files)
 
     def git(self, *arguments):
-        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
-        return subprocess.check_output(["git", *identity, *arguments], cwd=self.path, text=True).strip()
+        return repositories.git(self.path, *arguments)
 
     def commit(self, title="Change", files=None):
-        for name, content in (files or {"engine/a.py": os.urandom(8).hex()}).items():
-            (self.path / name).parent.mkdir(exist_ok=True)
-            (self.path / name).write_text(content)
-        self.git("add", ".")
-        self.git("commit", "-q", "-m", title)
-        return self.git("rev-parse", "HEAD")
+        return repositories.commit(self.path, files or {"engine/a.py": os.urandom(8).hex()}, title)
 
 
 def outcome(
@@ -114,6 +111,20 @@ class Service:
         self.client = TestClient(create_app(self.database, self.settings), base_url="http://127.0.0.1")
         self.tokens = {}
 
+    def emptied(self, folder, repo):
+        """A service with this one's application and database, and none of its data or settings."""
+        tables.empty(self.database)
+        for name, value in Settings(database_url=self.settings.database_url, cache_dir=folder / "cache"):
+            setattr(self.settings, name, value)
+        self.client.cookies.clear()
+        fresh = copy.copy(self)
+        fresh.repo, fresh.tokens = repo, {}
+        return fresh
+
+    def stored(self):
+        """All that the database holds, as text."""
+        return repr({name: list(map(tuple, rows)) for name, rows in tables.contents(self.database).items()})
+
     def create(self, name="engine", start=None, follow=True):
         url = str(self.repo.path) if follow else None
         projects.create(self.database, self.settings.cache_dir, name, url, start=start)
@@ -191,10 +202,27 @@ def repo(tmp_path):
     return Repo(tmp_path / "repo")
 
 
+_shared = {}
+
+
+def shared(request, kind):
+    """One for the whole process: making its routes, tables and queries takes longer than a test does."""
+    if kind not in _shared:
+        url = request.getfixturevalue("postgres").new_database() if kind == "postgresql" else None
+        _shared[kind] = Service(request.getfixturevalue("tmp_path_factory").mktemp(kind), None, url)
+        request.config.add_cleanup((ends := ExitStack()).close)
+        ends.callback(_shared[kind].database.engine.dispose)
+        # Or the client would start an event loop and its threads for every request.
+        _shared[kind].client.portal = ends.enter_context(start_blocking_portal())
+    return _shared[kind]
+
+
 @pytest.fixture
 def service(tmp_path, repo, request):
-    """On SQLite; where `database_url` is in use, on each kind of database."""
-    url = request.getfixturevalue("database_url") if "database_url" in request.fixturenames else None
-    service = Service(tmp_path, repo, url)
-    yield service
-    service.database.engine.dispose()
+    """Empty. A test that also asks for `database_url` gets an application of its own, on that database."""
+    if "database_url" in request.fixturenames:
+        own = Service(tmp_path, repo, request.getfixturevalue("database_url"))
+        yield own
+        own.database.engine.dispose()
+    else:
+        yield shared(request, getattr(request, "param", "sqlite")).emptied(tmp_path, repo)

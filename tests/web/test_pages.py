@@ -54,12 +54,14 @@ def test_every_page_keeps_text_as_text_and_links_its_json_and_csv(service):
             assert not [cell for row in rows for cell in row if cell.startswith(("=", "@"))], path
 
 
-def test_no_page_asks_more_queries_of_more_data(service):
+def test_no_page_asks_more_queries_of_more_data(service, request):
     agent, culprit = fill(service)
     post(service, "/bisections", good="v1", bad=culprit).raise_for_status()
     agent.lease()
     statements = []
-    event.listen(service.database.engine, "before_cursor_execute", lambda *_: statements.append(1))
+    counter = service.database.engine, "before_cursor_execute", lambda *_: statements.append(1)
+    event.listen(*counter)
+    request.addfinalizer(lambda: event.remove(*counter))
 
     def counted(path):
         statements.clear()
@@ -99,7 +101,13 @@ def test_a_long_history_makes_a_small_page_and_keeps_its_old_addresses(service):
     runs = [run | {"id": 10 + at, "name": f"r{at}", "commit_id": at + 1} for at in range(1, len(shas))]
     value = {"ordinal": 0, "gates": True, "independent": True, "samples": []}
     results = [
-        value | {"series_id": series, "run_id": run["id"], "value": 8 + math.sin(run["id"])}
+        value
+        | {
+            "series_id": series,
+            "run_id": run["id"],
+            "commit_id": run["commit_id"],
+            "value": 8 + math.sin(run["id"]),
+        }
         for run in runs
         for series in (1, 2, 3, 4)
     ]

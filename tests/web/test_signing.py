@@ -51,7 +51,7 @@ def test_actions_need_a_person_and_a_current_page(service):
     assert client.post(TRIAGE, json=body, headers=csrf(client)).json()["state"] == "acknowledged"
 
 
-def test_the_cookie(service, tmp_path):
+def test_the_cookie(service):
     service.create(follow=False)
     body = {"token": service.tokens["write"]}
     remote = browser(service, url="http://laptime.example.com")
@@ -61,9 +61,8 @@ def test_the_cookie(service, tmp_path):
     client = browser(service)
     assert client.post("/sign-in", json=body, headers={"Sec-Fetch-Site": "cross-site"}).status_code == 403
     first, second = (client.post("/sign-in", json=body).cookies["laptime"] for _ in range(2))
-    stored = b"".join(file.read_bytes() for file in tmp_path.glob("laptime.db*"))
     page = client.get("/projects/engine").text
-    assert not any(secret in page or secret.encode() in stored for secret in (second, body["token"]))
+    assert not any(secret in page or secret in service.stored() for secret in (second, body["token"]))
     with service.database.read() as session:
         assert (len(tokens.of_cookie(session, first)), len(tokens.of_cookie(session, second))) == (0, 1)
     assert client.post("/sign-out").status_code == 403

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from tests.standin.bot import bot, kind, outside_ci, service, site
+from tests.standin.bot import bot, kind, outside_ci, site
 from tests.standin.github import WORKFLOW
 from tests.standin.site import REPOSITORY, TOKEN
-from tests.web.service import repo
+from tests.web.service import repo, service
 
 __all__ = ["bot", "kind", "outside_ci", "repo", "service", "site"]
 
