@@ -1,6 +1,8 @@
 """Turns refusals into responses: JSON with a `detail` for the API, a page for people."""
 
 import logging
+from collections.abc import Mapping
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -14,6 +16,28 @@ from tracker.workflows.errors import Conflict, NotFound
 from web.pages.rendering import render
 
 MAX_DETAIL = 2000
+MAX_KEY = 80
+# By how a pattern starts, the longest first.
+_PATTERNS = {
+    r"^[^\x00-": "String should have no NUL, line break or other control character",
+    r"^[^\x00]": "String should have no NUL",
+    "^[0-9a-fA-F]{7,": "String should be a commit's hash of 7 to 64 hexadecimal digits",
+    "^([0-9a-fA-F]{40}": "String should be a commit's whole hash",
+}
+
+
+def _fault(error: Mapping[str, Any]) -> str:
+    """pydantic's own words, except where they are for programmers."""
+    own = str(error["msg"]).removeprefix("Value error, ")
+    match error["type"]:
+        case "string_pattern_mismatch":
+            pattern = error["ctx"]["pattern"]
+            return next((words for start, words in _PATTERNS.items() if pattern.startswith(start)), own)
+        case "string_unicode":
+            return "Input should have no lone surrogate, which is not Unicode text"
+        case "less_than_equal" if isinstance(limit := error["ctx"]["le"], float):
+            return f"Input should be at most {limit:g}"
+    return own
 
 
 def _invalid(request: Request, error: RequestValidationError) -> str:
@@ -23,14 +47,18 @@ def _invalid(request: Request, error: RequestValidationError) -> str:
         return f"the body is not valid JSON: {first['ctx']['error']} at character {first['loc'][1]}"
     if first["loc"] == ("body",) and "json" not in request.headers.get("content-type", ""):
         return "send a JSON body, with Content-Type: application/json"
-    place = ".".join(map(str, first["loc"][1:])) or "body"
+    place = ".".join(str(key)[:MAX_KEY] for key in first["loc"][1:]) or "body"
     more = f" (and {len(others):,} more)" if others else ""
-    return f"{place}: {first['msg'].removeprefix('Value error, ')}{more}"
+    return f"{place}: {_fault(first)}{more}"
 
 
-def _respond(request: Request, error: Exception) -> Response:
+def respond(request: Request, error: Exception) -> Response:
     headers = None
     match error:
+        case HTTPException(status_code=400, __cause__=UnicodeDecodeError(start=start)):
+            status, detail = 400, f"the body is not UTF-8 text, from byte {start} on"
+        case HTTPException(status_code=400, __cause__=ValueError()):
+            status, detail = 400, "the body has a number with thousands of digits"
         case HTTPException():
             status, detail, headers = error.status_code, error.detail, error.headers
         case RequestValidationError():
@@ -55,4 +83,4 @@ def _respond(request: Request, error: Exception) -> Response:
 
 def install(app: FastAPI) -> None:
     for kind in (HTTPException, RequestValidationError, InputError, Outage, Exception):
-        app.add_exception_handler(kind, _respond)
+        app.add_exception_handler(kind, respond)

@@ -1,10 +1,11 @@
-"""Middleware: a limit on what comes in, and the security headers on what goes out."""
+"""Middleware: the limits on what comes in, and the security headers on what goes out."""
 
-from fastapi import HTTPException
+from fastapi import HTTPException, Request
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-MAX_BODY_BYTES = 8_000_000
+from web import errors, limits
+
 # The hash is that of the empty text: Plotly adds an empty style sheet, and its script then fills it.
 POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self'; "
@@ -21,6 +22,28 @@ HEADERS = {
 }
 
 
+def _limited(scope: Scope, receive: Receive) -> Receive:
+    """Starlette's own limit answers in plain text, and the API's errors are JSON."""
+    declared, body = int(Headers(scope=scope).get("content-length", 0)), bytearray()
+    too_large = f"the body is larger than {limits.MAX_BODY_BYTES:,} bytes"
+
+    async def limited() -> Message:
+        if declared > limits.MAX_BODY_BYTES:
+            raise HTTPException(413, too_large)
+        message = await receive()
+        body.extend(message.get("body", b""))
+        if len(body) > limits.MAX_BODY_BYTES:
+            raise HTTPException(413, too_large)
+        if not message.get("more_body"):
+            # The other routes take a file or a forge's payload, and read it themselves.
+            if getattr(scope.get("route"), "body_field", None):
+                limits.check_shape(bytes(body))
+            body.clear()
+        return message
+
+    return limited
+
+
 class Guards:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -28,17 +51,6 @@ class Guards:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        declared, received = int(Headers(scope=scope).get("content-length", 0)), 0
-
-        # Starlette's own limit answers in plain text, and the API's errors are JSON.
-        async def limited() -> Message:
-            nonlocal received
-            if declared <= MAX_BODY_BYTES:
-                message = await receive()
-                received += len(message.get("body", b""))
-                if received <= MAX_BODY_BYTES:
-                    return message
-            raise HTTPException(413, f"the body is larger than {MAX_BODY_BYTES:,} bytes")
 
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -46,4 +58,8 @@ class Guards:
                     MutableHeaders(scope=message).setdefault(name, value)
             await send(message)
 
-        return await self.app(scope, limited, with_headers)
+        try:
+            limits.check_address(scope["raw_path"], scope["query_string"])
+        except HTTPException as error:
+            return await errors.respond(Request(scope), error)(scope, receive, with_headers)
+        return await self.app(scope, _limited(scope, receive), with_headers)

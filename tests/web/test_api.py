@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tracker.schema.results import Run
-from web.guards import MAX_BODY_BYTES
+from web.limits import MAX_BODY_BYTES
 
 RESULT = {
     "benchmark": "decode",

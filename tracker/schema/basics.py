@@ -1,28 +1,55 @@
-"""The bounded text and numbers that everything on the wire is made of."""
+"""The bounded text and numbers that everything on the wire is made of.
 
-from typing import Annotated
+Text has a pattern, which keeps out NUL, since PostgreSQL can't store it, and lone surrogates with it.
+"""
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, StringConstraints
+from pydantic_core.core_schema import custom_error_schema
 
 MAX_NAME = 200
+MAX_LINE = 1000
 MAX_SAMPLES = 200_000
 MAX_FACTS = 64
 # The ceiling keeps sums and changes of unit finite.
 LARGEST_SAMPLE = 1e100
+_LARGEST_DOUBLE = 10**308
+
+
+def at_most(count: int) -> Any:
+    """Bounds a list or a dict, and stops at its first bad member: listing a million takes seconds."""
+    return Field(max_length=count, fail_fast=True)
+
+
+def described(kinds: str) -> GetPydanticSchema:
+    """Gives a union one error, in place of one for each of its kinds."""
+    return GetPydanticSchema(
+        lambda union, build: custom_error_schema(
+            build(union), "no_such_kind", custom_error_message=f"Input should be {kinds}"
+        )
+    )
+
 
 Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME, pattern=r"^[^\x00-\x1f\x7f]+$")]
 # Empty for a plain number.
 Unit = Annotated[str, StringConstraints(max_length=MAX_NAME, pattern=r"^[^\x00-\x1f\x7f]*$")]
-Line = Annotated[str, StringConstraints(max_length=1000, pattern=r"^[^\x00]*$")]
+Line = Annotated[str, StringConstraints(max_length=MAX_LINE, pattern=r"^[^\x00]*$")]
+# As long as the body allows.
+Text = Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")]
 Sha = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{7,64}$", to_lower=True)]
 Amount = Annotated[float, Field(ge=0)]
-Samples = Annotated[list[Annotated[float, Field(ge=0, le=LARGEST_SAMPLE)]], Field(max_length=MAX_SAMPLES)]
-Value = bool | int | float | Line
-Params = Annotated[dict[Name, Value], Field(max_length=64)]
+Count = Annotated[int, Field(ge=0, le=2**63 - 1)]
+Samples = Annotated[list[Annotated[float, Field(ge=0, le=LARGEST_SAMPLE)]], at_most(MAX_SAMPLES)]
+Value = Annotated[
+    bool | Annotated[int, Field(ge=-_LARGEST_DOUBLE, le=_LARGEST_DOUBLE)] | float | Line,
+    described(f"true, false, a finite number, or text of up to {MAX_LINE:,} characters without a NUL"),
+]
+Params = Annotated[dict[Name, Value], at_most(64)]
 # Interpreter, driver and library versions, by name.
-Environment = Annotated[dict[Name, Line], Field(max_length=2000)]
+Environment = Annotated[dict[Name, Line], at_most(2000)]
 # What makes a machine one of its class, such as the GPU's model, by name.
-Hardware = Annotated[dict[Name, Line], Field(max_length=MAX_FACTS)]
+Hardware = Annotated[dict[Name, Line], at_most(MAX_FACTS)]
 
 
 class Model(BaseModel):

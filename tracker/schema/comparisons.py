@@ -4,15 +4,26 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import AfterValidator, Field, StringConstraints
 
-from tracker.schema.basics import Amount, Environment, Line, Model, Samples, Sha
+from tracker.schema.basics import Amount, Count, Environment, Line, Model, Samples, Sha, Text, at_most
 from tracker.schema.explanations import Explanation
 from tracker.schema.findings import Finding
 from tracker.schema.results import MAX_RESULTS, Result, Series, Testbed
 
 MAX_LOG = 20_000
 Log = Annotated[str, StringConstraints(max_length=MAX_LOG, pattern=r"^[^\x00]*$")]
+# It keeps inverses, and the products that follow a series from commit to commit, finite.
+LARGEST_RATIO = 1e100
+
+
+def _invertible(ratio: float) -> float:
+    if 0 < ratio < 1 / LARGEST_RATIO:
+        raise ValueError(f"Input should be 0, or at least {1 / LARGEST_RATIO:g}")
+    return ratio
+
+
+Ratio = Annotated[float, Field(ge=0, le=LARGEST_RATIO), AfterValidator(_invertible)]
 
 
 class Verdict(StrEnum):
@@ -51,16 +62,16 @@ class Advice(Model):
     detectable: Amount | None = Field(
         description="The smallest change, in percent, that these pairs could show."
     )
-    pairs: int = Field(description="About how many pairs in all would decide it.")
+    pairs: Count = Field(description="About how many pairs in all would decide it.")
 
 
 class Outcome(Series):
     """The verdict on one series. A ratio above 1 means worse, for rates too."""
 
     verdict: Verdict
-    ratio: Amount | None = None
-    low: Amount | None = None
-    high: Amount | None = None
+    ratio: Ratio | None = None
+    low: Ratio | None = None
+    high: Ratio | None = None
     sensitivity: Amount = Field(description="In percent.")
     base: Sha = Field(description="The last good commit where the comparison's base is wrong or failed.")
     before: Amount | None = Field(None, description="The base's level: the median over its processes.")
@@ -69,7 +80,7 @@ class Outcome(Series):
     head_samples: Samples = []
     trouble: Trouble | None = None
     advice: Advice | None = None
-    reproduce: str | None = Field(None, description="The command line gives this; a server ignores it.")
+    reproduce: Text | None = Field(None, description="The command line gives this; a server ignores it.")
 
     def as_result(self, samples: list[float]) -> Result:
         """One side's samples as a result of its run."""
@@ -96,12 +107,12 @@ class Comparison(Model):
     testbed: Testbed
     profile: Literal["quick", "full"] | None = Field(None, description="The fixed suite's, if that ran.")
     seconds: Amount = Field(description="Measuring time, without builds.")
-    results: Annotated[list[Outcome], Field(max_length=MAX_RESULTS)] = Field(description="Metrics that gate.")
-    informing: Annotated[list[Outcome], Field(max_length=MAX_RESULTS)] = Field(
+    results: Annotated[list[Outcome], at_most(MAX_RESULTS)] = Field(description="Metrics that gate.")
+    informing: Annotated[list[Outcome], at_most(MAX_RESULTS)] = Field(
         [], description="Metrics that only inform: they raise no alert and set no exit status."
     )
-    findings: Annotated[list[Finding], Field(max_length=1000)] = Field([], description="In the head's run.")
-    explanations: Annotated[list[Explanation], Field(max_length=20)] = Field([], description="Of slowdowns.")
+    findings: Annotated[list[Finding], at_most(1000)] = Field([], description="In the head's run.")
+    explanations: Annotated[list[Explanation], at_most(20)] = Field([], description="Of slowdowns.")
     needed_budget: Amount | None = Field(None, description="About how many seconds would decide every case.")
     notes: Annotated[list[Line], Field(max_length=100)] = []
 

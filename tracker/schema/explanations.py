@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Base64Bytes, Field
 
-from tracker.schema.basics import Amount, Line, Model, Name, Sha
+from tracker.schema.basics import Amount, Count, Line, Model, Name, Sha
 from tracker.schema.results import Case
 
 MAX_PROFILES = 3
@@ -57,7 +57,7 @@ class Explanation(Model):
     files: Annotated[list[Line], Field(max_length=MAX_FILES)] = Field(
         [], description="Changed files; those that a cost's line is in come first."
     )
-    file_count: int = Field(0, ge=0, description="Of all changed files, listed or not.")
+    file_count: Count = Field(0, description="Of all changed files, listed or not.")
     versions: Annotated[list[VersionChange], Field(max_length=MAX_VERSIONS)] = []
 
 

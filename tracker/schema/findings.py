@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import FailFast, Field
 
-from tracker.schema.basics import Amount, Line, Model, Name, Value
+from tracker.schema.basics import Amount, Line, Model, Name, Text, Value, at_most, described
 
 
 class Growth(Model):
@@ -21,7 +21,9 @@ class Expectation(Model):
     case: Line
     no_slower_than: Line
     margin: Annotated[float, Field(gt=-100)] = Field(5, description="In percent; below 0, it must be faster.")
-    where: dict[Name, list[Value]] = Field({}, description="The only values of these params that it covers.")
+    where: Annotated[dict[Name, Annotated[list[Value], at_most(1000)]], at_most(64)] = Field(
+        {}, description="The only values of these params that it covers."
+    )
 
 
 class Ceiling(Model):
@@ -32,15 +34,15 @@ class Ceiling(Model):
 
 
 class Claims(Model):
-    growth: Annotated[list[Growth], Field(max_length=100)] = Field(default_factory=list)
-    expectations: Annotated[list[Expectation], Field(max_length=100)] = Field(default_factory=list)
+    growth: Annotated[list[Growth], at_most(100)] = Field(default_factory=list)
+    expectations: Annotated[list[Expectation], at_most(100)] = Field(default_factory=list)
     ceiling: Ceiling | None = None
 
 
 class Point(Model):
     """`at` is a param's value or a label. `low` and `high` allow for the noise."""
 
-    at: float | Line
+    at: Annotated[float | Line, described("a finite number, or a line of text without a NUL")]
     value: Amount
     low: Amount
     high: Amount
@@ -48,17 +50,17 @@ class Point(Model):
 
 class Curve(Model):
     name: Line
-    points: list[Point]
+    points: Annotated[list[Point], FailFast()]
 
 
 class Finding(Model):
     """Something odd within one run. `key` is the same for the same oddity in another run."""
 
     kind: Literal["cliff", "growth", "expectation", "impossible"]
-    key: str
-    sentence: str
-    cases: list[str]
+    key: Text
+    sentence: Text
+    cases: Annotated[list[Text], FailFast()]
     new: bool | None = Field(None, description="The commit before lacked it; null if that is not known.")
     axis: Line = Field(description="What `at` is, in the curves.")
     unit: Line
-    curves: list[Curve]
+    curves: Annotated[list[Curve], FailFast()]

@@ -23,6 +23,7 @@ from tracker.schema.basics import (
     Sha,
     Unit,
     Value,
+    at_most,
 )
 from tracker.schema.findings import Claims
 
@@ -113,7 +114,7 @@ class Run(Model):
     commit: Sha
     branch: Name
     testbed: Name
-    results: Annotated[list[Result], Field(max_length=MAX_RESULTS)]
+    results: Annotated[list[Result], at_most(MAX_RESULTS)]
     parents: Annotated[list[Sha], Field(max_length=64)] | None = None
     title: Line | None = None
     date: AwareDatetime | None = None

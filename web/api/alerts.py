@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Response
 from pydantic import Field
 
-from tracker.schema.basics import Model
+from tracker.schema.basics import Model, Text
 from tracker.schema.comparisons import Verdict
 from tracker.store import inbox
 from tracker.store.models.triage import Action
@@ -30,8 +30,8 @@ class Alerts(Document):
 
 class Decision(Model):
     action: Literal["acknowledge", "expected", "false_alarm", "reopen", "comment"]
-    note: str = Field("", max_length=triage.MAX_NOTE)
-    link: str = Field("", max_length=triage.MAX_LINK)
+    note: Text = Field("", max_length=triage.MAX_NOTE)
+    link: Text = Field("", max_length=triage.MAX_LINK)
 
 
 class Queued(Document):

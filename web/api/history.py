@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from tracker.schema.basics import Line
 from tracker.store import charts
 from tracker.workflows.projects import existing_commit
 from web import tables
@@ -17,7 +18,7 @@ MAX_SERIES = 1000
 
 router = APIRouter(prefix="/projects/{project}", tags=["history"])
 
-Overlays = Annotated[list[str], Query(default_factory=list, max_length=20, description="Other testbeds.")]
+Overlays = Annotated[list[Line], Query(default_factory=list, max_length=20, description="Other testbeds.")]
 
 
 class Findings(Document):

@@ -13,7 +13,7 @@ from tracker.schema.results import case_name, case_parts
 from tracker.store import aliases, exporting
 from tracker.workflows import histories, importing, renaming
 from web.api.access import Readable, Writable
-from web.context import Db, Reading
+from web.context import MAX_ID, Db, Reading
 
 MAX_MEASUREMENTS = 10_000
 MAX_RESULTS = 100_000
@@ -58,7 +58,7 @@ def list_runs(
     session: Reading,
     after: Annotated[str | None, Query(pattern=r"^[0-9]{1,10}-[0-9]{1,10}$")] = None,
 ) -> Page:
-    position, run_id = map(int, after.split("-")) if after else (-1, 0)
+    position, run_id = (min(int(part), MAX_ID) for part in after.split("-")) if after else (-1, 0)
     runs, cursor = exporting.page(session, owner, (position, run_id))
     former = [] if after else aliases.listed(session, owner.id)
     return Page(runs=runs, aliases=former, next=cursor and "-".join(map(str, cursor)))
