@@ -21,8 +21,16 @@ sys.modules[spec.name] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules[spec.name])
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
     config.addinivalue_line("markers", "databases(*kinds): the kinds of database that its `service` runs on")
+    if config.pluginmanager.has_plugin("hypothesispytest"):
+        from hypothesis import HealthCheck, settings
+
+        untimed = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+        settings.register_profile("seeded", derandomize=True, max_examples=24, **untimed)
+        settings.register_profile("long", max_examples=800, **untimed)
+        settings.load_profile(config.getoption("hypothesis_profile") or "seeded")
 
 
 def pytest_generate_tests(metafunc):

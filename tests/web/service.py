@@ -1,6 +1,7 @@
 """Fixtures for the service's tests: a git repository, a database, and a hand-driven agent."""
 
 import copy
+import itertools
 import os
 import re
 import subprocess
@@ -22,7 +23,7 @@ from web.app import create_app
 
 class Repo:
     def __init__(self, path):
-        self.path = path
+        self.path, self.numbers = path, itertools.count()
         path.mkdir()
         self.git("init", "-q", "-b", "main")
         files = dict.fromkeys(("engine/a.py", "bench.py", "b.py"), "")
@@ -32,7 +33,7 @@ class Repo:
         return repositories.git(self.path, *arguments)
 
     def commit(self, title="Change", files=None):
-        return repositories.commit(self.path, files or {"engine/a.py": os.urandom(8).hex()}, title)
+        return repositories.commit(self.path, files or {"engine/a.py": str(next(self.numbers))}, title)
 
 
 def outcome(
