@@ -80,7 +80,9 @@ def kind(unit: str) -> str | None:
 
 
 def number(value: float) -> str:
-    """Three significant digits, without an exponent."""
+    """Three significant digits, without an exponent unless no measurement is that large or small."""
+    if value and not 1e-20 < abs(value) < 1e20:
+        return f"{value:.3g}"
     decimals = max(0, 2 - math.floor(math.log10(abs(float(f"{value:.3g}"))))) if value else 0
     return f"{value:,.{decimals}f}"
 
@@ -100,9 +102,8 @@ def quantity(value: float, unit: str) -> str:
 
 def rates(work: Work, value: float, unit: str) -> tuple[str, str] | None:
     """Bytes and operations a second, for work done in a time."""
-    if unit not in SECONDS or not value:
+    if not (seconds := value * SECONDS.get(unit, 0)):
         return None
-    seconds = value * SECONDS[unit]
     return (
         _scaled(work.bytes / seconds, {"TB/s": 1e12, "GB/s": 1e9}),
         _scaled(work.flops / seconds, {"TFLOP/s": 1e12, "GFLOP/s": 1e9}),
