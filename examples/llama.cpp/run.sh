@@ -30,4 +30,6 @@ laptime bisect good HEAD --only '*n_prompt=128*' || [ $? = 1 ]
 micromamba create --quiet --yes --prefix ./env --channel conda-forge "llama.cpp=$(cat version)=cpu*"
 env/bin/llama-batched-bench -m "$MODEL" -t 1 -c 2048 -npp 64 -ntg 32 -npl 1,2,4,8 --output-format jsonl \
     > sweep.jsonl 2> sweep.log
-laptime import --dry-run sweep.jsonl
+# With LAPTIME_SERVER and LAPTIME_TOKEN, the sweep is stored, and the project's curves page draws it.
+[ -n "${LAPTIME_SERVER-}" ] || dry=--dry-run
+laptime import sweep.jsonl --testbed example --param "model=$(basename "$MODEL")" ${dry-}

@@ -1,19 +1,14 @@
 """The pairing loop for commands. A pair is one whole process for each side, each with a fresh server."""
 
 import random
-import shlex
 import statistics
-import sys
-import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-
-from pydantic import TypeAdapter, ValidationError
 
 from runners import budgets, placeholders
 from runners.card import Card
+from runners.commands.packages import packages
 from runners.commands.tallies import Tally
 from runners.commands.turns import Ran, Turn
 from runners.isolation import masked
@@ -21,11 +16,11 @@ from runners.pairs import BASE, HEAD, Setting
 from runners.problems import Problem
 from runners.progress import Progress
 from runners.records import Record
-from runners.sides import Built
+from tracker.schema.comparisons import Verdict
 from tracker.stats.ranks import LOOKS
 
-_LOADING = Path(__file__).parents[1] / "worker" / "loading.py"
-_LIST_VERSIONS = "import json, runpy, sys; print(json.dumps(runpy.run_path(sys.argv[1])['versions']()))"
+# A pair that met a hot card is taken again after each of these pauses, in seconds.
+_COOLING = (0.5, 2.0, 8.0)
 
 
 @dataclass
@@ -63,7 +58,7 @@ class Alternation:
     ) -> None:
         self.setting, self.timeout, self.unbuilt, self.progress = setting, timeout, unbuilt, progress
         self.card = Card() if setting.device == "cuda" and tallies else None
-        self.seconds = 0.0
+        self.seconds, self.hot = 0.0, False
         groups: dict[object, Group] = {}
         for tally in tallies:
             benchmark, params = tally.command.benchmark, tally.task.case.params
@@ -111,22 +106,19 @@ class Alternation:
     def _pair(self, group: Group, tallies: Sequence[Tally], share: float | None) -> None:
         """Of every two pairs, each side goes first in one, so that neither gains by its place."""
         group.firsts = group.firsts or random.sample((BASE, HEAD), 2)
-        first, started, runs = group.firsts.pop(), time.monotonic(), {}
-        message = f"{tallies[0].task.name[:200]}: pair {len(group.costs) + 1}"
-        for side in (first, BASE + HEAD - first):
-            self.progress(message, share)
-            if side in self.unbuilt:
-                runs[side] = [Ran(problem=self.unbuilt[side])] * len(tallies)
-                continue
-            if self.card:
-                self.card.count_strangers()
-            turn = Turn(
-                self.setting.sides[side],
-                self.setting.scratch,
-                self.timeout,
-                lambda: self.progress(message, share),
+        first, message = group.firsts.pop(), f"{tallies[0].task.name[:200]}: pair {len(group.costs) + 1}"
+        for pause in (0, *_COOLING):
+            time.sleep(pause)
+            started, self.hot = time.monotonic(), False
+            order = (first, BASE + HEAD - first)
+            runs = {side: self._turn(side, tallies, message, share) for side in order}
+            if not self.hot:
+                break
+        else:
+            problem = Problem(
+                Verdict.FAILED, "the GPU stayed thermally throttled; let it cool, and measure again"
             )
-            runs[side] = turn.take([(tally.task, tally.command) for tally in tallies])
+            runs = {side: [Ran(ran.reading, ran.problem or problem) for ran in runs[side]] for side in runs}
         seconds = time.monotonic() - started
         for index, tally in enumerate(tallies):
             tally.add({side: ran[index] for side, ran in runs.items()})
@@ -134,23 +126,24 @@ class Alternation:
         # As for workers, time lost to a crash or a hang is not charged.
         self.seconds += 0 if any(ran.problem for each in runs.values() for ran in each) else seconds
 
+    def _turn(self, side: int, tallies: Sequence[Tally], message: str, share: float | None) -> list[Ran]:
+        def tick() -> None:
+            self.progress(message, share)
+            self.hot |= bool(self.card and self.card.too_hot())
+
+        self.progress(message, share)
+        if side in self.unbuilt:
+            return [Ran(problem=self.unbuilt[side])] * len(tallies)
+        if self.card:
+            self.card.count_strangers()
+        turn = Turn(self.setting.sides[side], self.setting.scratch, self.timeout, tick)
+        ran = turn.take([(tally.task, tally.command) for tally in tallies])
+        tick()
+        return ran
+
     def versions(self, side: int) -> dict[str, str]:
         """Its own interpreter's packages, and what the tools say of themselves."""
         readings = [t.readings[side] for group in self.groups for t in group.tallies if side in t.readings]
         stamps = [figure.stamp for reading in readings for figure in reading.results[:1]]
         said = {name: masked(version) for stamp in stamps for name, version in stamp.environment.items()}
-        return (_packages(self.setting.sides[side]) if readings else {}) | said
-
-
-def _packages(side: Built) -> dict[str, str]:
-    if side.launch.interpreter == sys.executable:
-        return {}
-    command = shlex.join([side.launch.interpreter, "-c", _LIST_VERSIONS, str(_LOADING)])
-    with tempfile.TemporaryFile("a+b") as log, tempfile.TemporaryFile("a+b") as printed:
-        with side.shell.start(command, log, printed, prefixed=False) as running:
-            running.poll(60)
-        printed.seek(0)
-        try:
-            return TypeAdapter(dict[str, str]).validate_json(printed.read(1_000_000))
-        except ValidationError:
-            return {}
+        return (packages(self.setting.sides[side]) if readings else {}) | said

@@ -16,7 +16,7 @@ from tracker import units
 from tracker.schema.basics import Params
 from tracker.schema.comparisons import Verdict
 from tracker.schema.findings import Claims, Growth
-from tracker.schema.readings import Figure, Reading, Skipped
+from tracker.schema.readings import Figure, Reading, Skipped, Stamp
 from tracker.schema.results import Case, written
 from tracker.schema.tables import nearest
 
@@ -30,6 +30,7 @@ class Reported:
     case: Case
     raw: str
     identity: str
+    stamp: Stamp
     figures: dict[str, list[Figure]] = field(default_factory=dict)
 
     def metrics(self, gate: Sequence[str] | None) -> list[Metric]:
@@ -95,7 +96,7 @@ def cases(task: Task, command: Command, reading: Reading, ignore: Collection[str
                 Verdict.FAILED, f"{figure.case} can't be a case: {error.errors()[0]['msg']}"
             ) from None
         identity = ascii((figure.benchmark, sorted((key, written(v)) for key, v in figure.params.items())))
-        reported = found.setdefault(case.case, Reported(case, figure.case, identity))
+        reported = found.setdefault(case.case, Reported(case, figure.case, identity, figure.stamp))
         if reported.identity != identity:
             reason = f"`ignore` or `params` makes one case of {reported.raw} and {figure.case}"
             raise Problem(Verdict.FAILED, reason)

@@ -12,6 +12,7 @@ from runners.pairs import BASE, HEAD
 from runners.problems import Problem
 from runners.records import Record, Rule
 from runners.tasks import Command, Task
+from tracker.formats import serving
 from tracker.schema.comparisons import Verdict
 from tracker.schema.readings import Reading
 from tracker.schema.results import case_parts
@@ -125,6 +126,9 @@ class Tally:
         for side, reported in sides.items():
             try:
                 reports[side] = self._report(record, reported, readings[side])
+                other = None if self.varied else sides.get(BASE + HEAD - side)
+                if reported and other and (reason := serving.shortfall(reported.stamp, other.stamp)):
+                    raise Problem(Verdict.FAILED, reason)
             except Problem as problem:
                 own.setdefault(side, problem)
         metrics = record.task.metrics

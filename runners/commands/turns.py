@@ -7,7 +7,7 @@ import re
 import stat
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -160,3 +160,5 @@ def _without_values(reading: Reading, shell: Shell, commands: str) -> None:
     for figure in reading.results:
         figure.benchmark = plain(figure.benchmark)
         figure.params = {key: plain(v) if isinstance(v, str) else v for key, v in figure.params.items()}
+        figure.case = plain(figure.case)
+    reading.skipped = [replace(row, case=row.case and plain(row.case)) for row in reading.skipped]

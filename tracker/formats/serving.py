@@ -1,12 +1,17 @@
 """The metrics that vLLM's and SGLang's serving benchmarks share, under the same names."""
 
 import functools
+import math
 import re
 
 from tracker.formats.collecting import Metric, Row
 from tracker.formats.records import Fields, Record, listed, text
+from tracker.schema.basics import Value
+from tracker.schema.readings import Stamp
 
 GATING = ("median_ttft", "median_tpot", "output_throughput")
+# A run that generates nothing, as of embeddings, has none of those.
+OTHERWISE_GATING = ("median_e2el", "request_throughput")
 RATES = {
     "request_throughput": ("request_throughput", "req/s"),
     "request_goodput": ("request_goodput", "req/s"),
@@ -45,9 +50,35 @@ def measure(record: Record, row: Row, requested: float | None) -> None:
         rest = "the results are those of the others" + ("" if trusted else ", and only inform")
         row.skip("partial", f"{failed:g} of {total:g} requests failed; {rest}")
     samples = _samples(record, fields, errors)
-    for key in samples | fields:
-        if (metric := metric_of(key)) and (fields.get(key) is not None or samples.get(key)):
-            row.add(metric if trusted else metric._replace(gates=False), fields.get(key), samples.get(key))
+    given = (key for key in samples | fields if fields.get(key) is not None or samples.get(key))
+    metrics = {key: metric for key in given if (metric := metric_of(key))}
+    gating = GATING if any(metric.gates for metric in metrics.values()) else OTHERWISE_GATING
+    for key, metric in metrics.items():
+        gates = trusted and metric.name in gating
+        row.add(
+            metric if gates is metric.gates else metric._replace(gates=gates),
+            fields.get(key),
+            samples.get(key),
+        )
+
+
+def lengths(record: Record) -> dict[str, Value]:
+    """Hints where a file omits the requested lengths. As powers of two, so that repeats agree."""
+    fields, hints = record.fields, dict[str, Value]()
+    completed = record.number(fields.get("completed") or 0)
+    for part in ("input", "output"):
+        total = record.number(fields.get(f"total_{part}_tokens") or fields.get(f"total_{part}") or 0)
+        if 1 <= completed <= total < 1e18:
+            hints[f"approx_{part}_len"] = 2 ** round(math.log2(total / completed))
+    return hints
+
+
+def shortfall(ours: Stamp, theirs: Stamp) -> str | None:
+    """SGLang counts no failed requests, so only another run of the same load shows them."""
+    counts = [stamp.environment.get("completed", "") for stamp in (ours, theirs)]
+    if all(map(str.isdecimal, counts)) and float(counts[0]) < (1 - TOLERATED) * float(counts[1]):
+        return f"only {counts[0]} requests completed, against {counts[1]} on the other side"
+    return None
 
 
 def _samples(record: Record, fields: Fields, errors: list[str]) -> dict[str, list[float]]:

@@ -235,3 +235,20 @@ def test_a_job_names_cases_or_whole_benchmarks_and_takes_their_files_from_its_co
     whole, narrowed = (task.command for task in workload.for_job(loaded, ["rare", "tool/a/n=1"]))
     assert whole.files == {"bench/run.sh": b"1", "bench/data/a b": b"2"}
     assert [each.wants("tool/a/n=2") for each in (whole, narrowed)] == [True, False]
+
+
+def test_a_row_that_fails_keeps_the_name_that_it_has_without_the_checkouts_path(tiny, measure):
+    row = '{"results": [{"command": "{checkout}/main", "times": [1.0], "exit_codes": [\'$(cat status)\']}]}'
+    tiny.write({"laptime.toml": toml(f"echo '{row}' ").replace("'csv'", "'hyperfine'")})
+    found = measure(tiny.commit({"status": "0"}), tiny.commit({"status": "1"}), budget=ONCE)
+    assert verdicts(found) == {"tool/{checkout}/main": "failed"}
+
+
+def test_fewer_completed_requests_are_no_speed_up_where_the_tool_counts_no_failures(tiny, measure):
+    served = '{"dataset_name": "sharegpt", "completed": %d, "median_ttft_ms": %d}'
+    tiny.write({"laptime.toml": toml("cat served").replace("'csv'", "'sglang-serving'")})
+    [result] = measure(
+        tiny.commit({"served": served % (100, 90)}), tiny.commit({"served": served % (60, 9)})
+    ).results
+    assert (result.verdict, result.trouble.side) == ("failed", "head")
+    assert result.trouble.reason == "only 60 requests completed, against 100 on the other side"
