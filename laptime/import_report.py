@@ -10,10 +10,10 @@ import click
 from pydantic_core import to_json
 
 from laptime import terminal
+from laptime.sending import Sent
 from tracker import units, wording
 from tracker.formats import grouping
 from tracker.schema.findings import Finding
-from tracker.schema.imports import Receipt
 from tracker.schema.readings import Figure, Reading
 from tracker.stats.findings import MAX_FINDINGS, findings
 
@@ -52,14 +52,15 @@ def _result(figure: Figure) -> dict[str, Any]:
     }
 
 
-def as_json(readings: Sequence[Reading], found: Sequence[Finding], receipt: Receipt | None) -> None:
+def as_json(readings: Sequence[Reading], found: Sequence[Finding], sent: Sent | None) -> None:
     """One result a line, so that the whole document is never in memory."""
     rest = {
         "files": [{"file": each.origin, "format": each.format} for each in readings],
         "findings": [finding.model_dump(mode="json") for finding in found],
         "skipped": [asdict(skipped) for reading in readings for skipped in reading.skipped],
-        "notes": _notes(readings, receipt),
-        **(receipt.model_dump(include={"stored", "known", "off_branch"}) if receipt else {}),
+        "notes": _notes(readings, sent),
+        **(sent.receipt.model_dump(include={"stored", "known", "off_branch"}) if sent else {}),
+        **({"comparisons": sent.comparisons, "alerts": sent.alerts} if sent else {}),
     }
     figures, comma = itertools.chain.from_iterable(reading.results for reading in readings), b""
     click.echo('{"results": [')
@@ -69,14 +70,14 @@ def as_json(readings: Sequence[Reading], found: Sequence[Finding], receipt: Rece
     click.echo(f"\n], {json.dumps(rest)[1:]}")
 
 
-def _notes(readings: Sequence[Reading], receipt: Receipt | None) -> list[str]:
+def _notes(readings: Sequence[Reading], sent: Sent | None) -> list[str]:
     notes = [note for reading in readings for note in reading.notes]
     notes += [
         f"{reading.origin} names no {reading.lacks}. To store it, give --param {reading.lacks}=NAME."
         for reading in readings
         if reading.lacks
     ]
-    if receipt and receipt.off_branch:
+    if sent and (receipt := sent.receipt).off_branch:
         notes.append(
             f"The project's branch lacks {wording.counted(receipt.off_branch, 'commit')}, whose results "
             "stay out of its history until it has them. If that is unexpected, check --commit and --branch."
@@ -84,23 +85,22 @@ def _notes(readings: Sequence[Reading], receipt: Receipt | None) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-def as_text(readings: Sequence[Reading], found: Sequence[Finding], receipt: Receipt | None) -> None:
+def as_text(readings: Sequence[Reading], found: Sequence[Finding], sent: Sent | None) -> None:
     for reading in readings:
         terminal.say(_summary(reading), "bold")
-        if receipt is None:
+        if sent is None:
             _results(reading.results)
         for skipped in reading.skipped[:MOST_SHOWN]:
             terminal.say(f"{skipped.kind.capitalize()}: {skipped}", "yellow")
         _more(len(reading.skipped))
     for finding in found:
         terminal.say(f"\nFinding: {finding.sentence}", "bold yellow")
-    if notes := _notes(readings, receipt):
+    if notes := _notes(readings, sent):
         terminal.say("\n" + "\n".join(notes))
-    if receipt is None:
+    if sent is None:
         terminal.say("\nThis was a dry run, so nothing was stored.", "dim")
     else:
-        known = f"; {receipt.known:,} had been stored before" if receipt.known else ""
-        terminal.say(f"\nStored {wording.counted(receipt.stored, 'result')}{known}.", "green")
+        terminal.say(f"\n{sent}", "green")
 
 
 def _summary(reading: Reading) -> str:

@@ -4,7 +4,12 @@ import contextlib
 import functools
 import os
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
+
+import click
+from pydantic import ValidationError
 
 from tracker import formats, git
 from tracker.errors import InputError
@@ -16,10 +21,40 @@ from tracker.schema.readings import Reading, Stamp
 BRANCH_VARIABLES = ("GITHUB_HEAD_REF", "GITHUB_REF_NAME", "CI_COMMIT_REF_NAME", "BUILDKITE_BRANCH")
 
 
-def load(name: str, options: Options) -> Reading:
+def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """What a file's numbers can't be understood without."""
+    glob: dict[str, Any] = {"multiple": True, "metavar": "GLOB"}
+    higher = click.option(
+        "--higher-is-better", **glob, help="Cases or metrics of a file that gives no direction."
+    )
+    lower = click.option("--lower-is-better", **glob, help="Likewise.")
+    marks = click.Choice(["point", "comma"])
+    return higher(lower(click.option("--decimal", type=marks, help="For a file's 1,234.")(command)))
+
+
+def options(flags: dict[str, Any]) -> Options:
+    if flags.get("commit") is not None:
+        flags["commit"] = commit_named(flags["commit"])
+    try:
+        return Options(**flags)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"--{str(first['loc'][0]).replace('_', '-')}: {first['msg']}") from None
+
+
+def load_together(names: Sequence[str], options: Options) -> list[Reading]:
+    """vLLM writes a file for each run of a sweep, so files are told apart as the rows of one are."""
+    hinted = formats.Hinted() if names[1:] else None
+    readings = [load(name, options, hinted) for name in names]
+    if hinted:
+        formats.tell_apart(hinted)
+    return readings
+
+
+def load(name: str, options: Options, hinted: formats.Hinted | None = None) -> Reading:
     """`-` is standard input."""
     origin = "standard input" if name == "-" else os.fsencode(name).decode(errors="replace")
-    return formats.read(_content(name), origin, options=options)
+    return formats.read(_content(name), origin, options=options, hinted=hinted)
 
 
 def _content(name: str) -> bytes:

@@ -6,11 +6,10 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from rich.text import Text
-
-from laptime import result_files, terminal
+from laptime import result_files
 from tracker import formats, units, wording
 from tracker.errors import InputError
+from tracker.formats import serving
 from tracker.formats.naming import cleaned, commit_or_none
 from tracker.schema.benchmarks import matches
 from tracker.schema.comparisons import Comparison, Outcome, Side, Trouble, Verdict
@@ -29,25 +28,33 @@ CAVEAT = (
     "laptime.toml and compare two commits."
 )
 Series = dict[tuple[str, str, str], list[Figure]]
+# Why rows were left out, by their case where that is known.
+Lost = dict[str | None, str]
 
 
-def are_named(base: str, head: str | None) -> bool:
+def are_named(base: str, head: str) -> bool:
     """Whether the arguments are two files. One of each kind is an error, where a dot shows what was meant."""
-    found = [name for name in (base, head) if name and Path(name).exists() and not Path(name).is_dir()]
+    found = [name for name in (base, head) if Path(name).exists() and not Path(name).is_dir()]
     if len(found) == 1 and Path(found[0]).suffix:
         other = head if found[0] == base else base
-        raise InputError(f"{found[0]} is a file, but {other} is not" if other else "give a second file")
+        raise InputError(f"{found[0]} is a file, but {other} is not")
     return len(found) == 2
 
 
-def compare(base: str, head: str, only: tuple[str, ...] = (), sensitivity: float | None = None) -> Comparison:
-    readings = [result_files.load(name, Options()) for name in (base, head)]
+def compare(
+    base: str, head: str, options: Options, only: tuple[str, ...], sensitivity: float | None
+) -> Comparison:
+    readings = [result_files.load(name, options) for name in (base, head)]
     if not readings[0].results:
         raise formats.nothing_in(readings[0])
     before, after = (_series(reading, only) for reading in readings)
     sides = [_side(reading) for reading in readings]
-    lost = {each.case: each.reason for each in readings[1].skipped if each.kind != "skipped"}
-    if not before.keys() & after and not any(case in lost for case, _, _ in before):
+    lost = [{row.case: row.reason for row in each.skipped if row.kind != "skipped"} for each in readings]
+    if (
+        not before.keys() & after
+        and readings[1].results
+        and not any(case in lost[1] for case, _, _ in before)
+    ):
         raise InputError(f"{base} and {head} have no case in common{' among --only' if only else ''}")
     if len(before | after) > MAX_RESULTS:
         raise InputError(f"the files hold over {MAX_RESULTS:,} series; choose some with --only")
@@ -55,8 +62,12 @@ def compare(base: str, head: str, only: tuple[str, ...] = (), sensitivity: float
     outcomes = [_outcome(before.get(key), after.get(key), lost, shared) for key in before | after]
     testbeds = sorted({each.stamp.testbed or "" for reading in readings for each in reading.results} - {""})
     if len(testbeds) > 1:
-        raise InputError(f"the files come from different testbeds: {wording.listed(testbeds)}")
-    notes = [CAVEAT, *(str(each) for reading in readings for each in reading.skipped[:20])]
+        raise InputError(
+            f"the files come from different testbeds: {wording.listed(testbeds)}; if not, give --testbed"
+        )
+    directions = (note for reading in readings for note in reading.notes if "-is-better" in note)
+    left_out = (str(each) for reading in readings for each in reading.skipped[:20])
+    notes = [CAVEAT, *dict.fromkeys(directions), *left_out][:100]
     return Comparison(
         base=sides[0],
         head=sides[1],
@@ -98,18 +109,33 @@ def _level(figures: list[Figure], unit: str) -> tuple[float, float]:
     return middle * scale, math.log(high / low) / 2 if low else math.inf if high else 0
 
 
+def _failure(ours: list[Figure] | None, theirs: list[Figure] | None, lost: Lost) -> str | None:
+    """A failed row may name its case, only its benchmark or, where the file breaks off, nothing."""
+    if not theirs:
+        return None
+    like = theirs[0]
+    if not ours:
+        return lost.get(like.case) or lost.get(like.benchmark) or lost.get(None)
+    # A run that lost some of its requests has results, but they no longer gate.
+    if like.gates and not all(figure.gates for figure in ours):
+        return lost.get(like.case)
+    return serving.shortfall(ours[-1].stamp, theirs[-1].stamp)
+
+
 def _outcome(
     before: list[Figure] | None,
     after: list[Figure] | None,
-    lost: dict[str | None, str],
+    lost: list[Lost],
     shared: dict[str, Any],
 ) -> Outcome:
     like = (before or after or [])[0]
     fields = {key: value for key, value in like.as_json().items() if key not in ("samples", "independent")}
     fields |= shared
-    # A head that lost some of its requests has results, but they no longer gate.
-    if like.case in lost and before and (not after or (like.gates and not after[0].gates)):
-        return Outcome(**fields, verdict=Verdict.FAILED, trouble=Trouble(side="head", reason=lost[like.case]))
+    fields["gates"] = any(figure.gates for figure in (*(before or ()), *(after or ())))
+    if reason := _failure(after, before, lost[1]):
+        return Outcome(**fields, verdict=Verdict.FAILED, trouble=Trouble(side="head", reason=reason))
+    if reason := _failure(before, after, lost[0]):
+        return Outcome(**fields, verdict=Verdict.FAILED, trouble=Trouble(side="base", reason=reason))
     if not (before and after):
         trouble = Trouble(side="head" if before else "base", reason="the file has no such result")
         return Outcome(**fields, verdict=Verdict.SKIPPED, trouble=trouble)
@@ -120,32 +146,8 @@ def _outcome(
         return Outcome(**fields, verdict=Verdict.SKIPPED, trouble=trouble)
     (old, old_spread), (new, new_spread) = _level(before, like.unit), _level(after, like.unit)
     ratio = (new / old if like.lower_is_better else old / new) if min(old, new) > 1e-100 else None
+    ratio = ratio if ratio and 1e-100 <= ratio <= 1e100 else None
     verdict = Verdict.INCONCLUSIVE
     if ratio and abs(math.log(ratio)) > math.log1p(shared["sensitivity"] / 100) + old_spread + new_spread:
         verdict = Verdict.SLOWER if ratio > 1 else Verdict.FASTER
     return Outcome(**fields, verdict=verdict, ratio=ratio, before=old, after=new)
-
-
-def show(comparison: Comparison, everything: bool) -> None:
-    verdict, results = comparison.verdict, comparison.results
-    undecided = sum(each.verdict is Verdict.INCONCLUSIVE for each in results)
-    open_ended = f"Inconclusive: one run a side cannot decide {undecided:,} of {len(results):,} series."
-    terminal.say(
-        open_ended if verdict is Verdict.INCONCLUSIVE else wording.headline(results), terminal.STYLES[verdict]
-    )
-    terminal.say(f"{comparison.base.version} → {comparison.head.version}\n", "dim")
-    rows: list[list[str | Text]] = [
-        [
-            terminal.text(wording.verdict_word(each), terminal.STYLES[each.verdict]),
-            wording.subject(each),
-            *(
-                "" if level is None else units.quantity(level, each.unit)
-                for level in (each.before, each.after)
-            ),
-            units.percent(each.ratio) if each.ratio else "",
-        ]
-        for each in [*wording.worst_first(results), *(comparison.informing if everything else [])]
-    ]
-    terminal.table(["Verdict", "Case", "Before", "After", "Worse by"], rows, ["Before", "After", "Worse by"])
-    for sentence in [*(f"Finding: {each.sentence}" for each in comparison.findings), *comparison.notes]:
-        terminal.say(f"\n{sentence}")

@@ -11,7 +11,19 @@ from tracker.settings import Settings
 from tracker.store.database import Database
 from tracker.workflows import background
 from web import errors
-from web.api import agents, alerts, bisections, compare, forges, history, imports, jobs, runs, testbeds
+from web.api import (
+    agents,
+    alerts,
+    bisections,
+    compare,
+    forges,
+    history,
+    imports,
+    jobs,
+    ledger,
+    runs,
+    testbeds,
+)
 from web.guards import Guards
 from web.pages import assets, comparing, inbox, queue, reviews, series, signing
 
@@ -40,7 +52,7 @@ def create_app(database: Database, settings: Settings) -> FastAPI:
     async def health() -> dict[str, str]:
         return {"status": "ok"}
 
-    for api in (runs, agents, alerts, history, compare, jobs, bisections, forges, imports, testbeds):
+    for api in (runs, agents, alerts, history, compare, jobs, bisections, forges, imports, ledger, testbeds):
         app.include_router(api.router, prefix="/api/v1")
     for page in (signing, inbox, series, comparing, queue, reviews):
         app.include_router(page.router, include_in_schema=False)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from laptime import explained, local, terminal, two_files
+from laptime import explained, local, result_files, terminal, two_files, two_files_report
 from runners import comparing, explaining
 from tracker import git, wording
 from tracker.errors import InputError
@@ -30,6 +30,7 @@ from tracker.schema.explanations import Trace
     type=click.Path(file_okay=False, writable=True, path_type=Path),
     help="Write a slowdown's traces, for Perfetto, into this folder.",
 )
+@result_files.reading_options
 def command(
     base: str,
     head: str | None,
@@ -50,13 +51,19 @@ def command(
     Exit status: 1 if something is slower or wrong, 3 if something failed, 4 if something is inconclusive,
     2 for bad usage, else 0.
     """
+    reading = {name: options.pop(name) for name in ("higher_is_better", "lower_is_better", "decimal")}
     if head is not None and not versions and two_files.are_named(base, head):
-        comparison = two_files.compare(base, head, options["only"], options["sensitivity"])
+        if base_variant or head_variant:
+            raise InputError("two files are measured already, so they take no variant")
+        flags = result_files.options(reading | {"testbed": options["testbed"]})
+        comparison = two_files.compare(base, head, flags, options["only"], options["sensitivity"])
         if as_json:
             click.echo(comparison.model_dump_json(indent=2))
         else:
-            two_files.show(comparison, all_metrics)
+            two_files_report.show(comparison, all_metrics)
         sys.exit(comparison.exit_status)
+    if any(reading.values()):
+        raise InputError("--higher-is-better, --lower-is-better and --decimal are for two result files")
     if traces and no_explain:
         raise InputError("--traces needs the profiles that --no-explain leaves out")
     given = local.Options(**options)

@@ -1,8 +1,10 @@
 """`laptime export`."""
 
 import csv
+import itertools
 import os
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,9 +14,12 @@ import click
 
 from laptime import remote
 from tracker import wording
+from tracker.client import Project
 from tracker.errors import InputError
 from tracker.formats import spreadsheet
-from tracker.schema.imports import Page
+from tracker.schema.basics import Model
+from tracker.schema.imports import NamedRun
+from tracker.schema.ledger import Ledger
 
 
 @click.command()
@@ -24,20 +29,38 @@ from tracker.schema.imports import Page
 )
 @remote.options
 def command(file: Path | None, format: str | None, server: str | None, token: str | None) -> None:
-    """Write a project's runs and aliases to FILE, or to standard output. `laptime import` reads them back."""
+    """Write a project's runs, aliases, comparisons and alerts to FILE, or to standard output.
+
+    `laptime import` reads them back.
+    """
     file = None if file == Path("-") else file
     as_csv = format == "csv" or (not format and file is not None and file.suffix.lower() == ".csv")
-    runs = results = 0
+    counts = Counter[str]()
     with remote.connect(server, token) as project, _opened(file) as output:
-        for number, page in enumerate(project.pages()):
-            if as_csv:
-                _write_csv(page, output, first=not number)
-            else:
-                _write_lines(page, output)
-            runs, results = runs + len(page.runs), results + sum(len(run.results) for run in page.runs)
-    click.echo(
-        f"Exported {wording.counted(runs, 'run')} with {wording.counted(results, 'result')}.", err=True
+        everything = _everything(project, counts)
+        if as_csv:
+            _write_csv(everything, output)
+        else:
+            output.writelines(each.model_dump_json(exclude_defaults=True) + "\n" for each in everything)
+    runs, results, comparisons, alerts = (
+        wording.counted(counts[word], word) for word in ("run", "result", "comparison", "alert")
     )
+    click.echo(f"Exported {runs} with {results}, {comparisons} and {alerts}.", err=True)
+
+
+def _everything(project: Project, counts: Counter[str]) -> Iterator[Model]:
+    """In the order in which they are restored, so that a large export can be split between any two lines."""
+    pages = project.pages()
+    first = next(pages)
+    yield from first.aliases
+    ledger = None
+    while ledger is None or ledger.next:
+        ledger = Ledger.model_validate(project.ask("GET", "ledger", after=ledger and ledger.next))
+        counts.update(each.entry for each in ledger.entries)
+        yield from ledger.entries
+    for page in itertools.chain([first], pages):
+        counts.update(run=len(page.runs), result=sum(len(run.results) for run in page.runs))
+        yield from page.runs
 
 
 @contextmanager
@@ -60,18 +83,13 @@ def _opened(file: Path | None) -> Iterator[TextIO]:
             partial.unlink()
 
 
-def _write_lines(page: Page, output: TextIO) -> None:
-    for each in (*page.aliases, *page.runs):
-        output.write(each.model_dump_json(exclude_defaults=True) + "\n")
-
-
-def _write_csv(page: Page, output: TextIO, first: bool) -> None:
+def _write_csv(everything: Iterator[Model], output: TextIO) -> None:
     # All text is quoted, or a spreadsheet that splits at semicolons could find a formula within a cell.
     writer = csv.DictWriter(output, spreadsheet.COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
-    if first:
-        # Without the byte order mark, Excel reads UTF-8 as its system's legacy encoding.
-        output.write("\ufeff")
-        writer.writeheader()
-    writer.writerows(map(spreadsheet.alias_row, page.aliases))
-    for run in page.runs:
-        writer.writerows(spreadsheet.rows(run))
+    # Without the byte order mark, Excel reads UTF-8 as its system's legacy encoding.
+    output.write("\ufeff")
+    writer.writeheader()
+    for each in everything:
+        writer.writerows(
+            spreadsheet.rows(each) if isinstance(each, NamedRun) else [spreadsheet.other_row(each)]
+        )

@@ -61,6 +61,11 @@ def odd_run(**more):
     return laptime.Run(commit="1234e56", branch="main", testbed="+gpu", results=[result], **header | more)
 
 
+def exported():
+    """Without the ledger, to which the detector adds in its own time."""
+    return [line for line in run("export").stdout.split("\n") if line and not line.startswith('{"entry"')]
+
+
 def test_files_go_in_once_and_an_export_comes_back_whole(service, monkeypatch):
     service.create(follow=False)
     with service.serving():
@@ -91,7 +96,7 @@ def test_files_go_in_once_and_an_export_comes_back_whole(service, monkeypatch):
             with pytest.raises(laptime.Error, match="has no run"):
                 client.run("absent")
             stored = list(client.runs())
-        original = run("export").stdout
+        original = exported()
         for name in ("all.jsonl", "all.csv"):
             run("export", name)
         assert json.loads(run("import", "all.csv", "--json").stdout)["stored"] == 0
@@ -99,8 +104,8 @@ def test_files_go_in_once_and_an_export_comes_back_whole(service, monkeypatch):
             service.create(name.replace(".", "-"), follow=False)
             monkeypatch.setenv("LAPTIME_TOKEN", service.tokens["write"])
             run("import", name)
-            assert run("export").stdout == original
-    assert len(stored) == original.count("\n") - 1
+            assert exported() == original
+    assert len(stored) == len(original) - 1
     with Path("all.csv").open(newline="") as file:
         assert not [cell for row in csv.reader(file) for cell in row if cell.startswith(tuple("=+-@"))]
 
@@ -133,3 +138,44 @@ def test_two_files_prove_only_a_large_change(row, verdict, ratio, status):
 def test_two_files_of_different_benchmarks_are_refused():
     done = run("compare", SAMPLES / "hyperfine.json", SAMPLES / "bencher.json", status=2)
     assert "no case in common" in done.stderr
+
+
+def compared(base, head, *flags, status):
+    for name, content in (("base.txt", base), ("head.txt", head)):
+        Path(name).write_text(content)
+    document = json.loads(run("compare", "base.txt", "head.txt", "--json", *flags, status=status).stdout)
+    return [each["verdict"] for each in document["results"]], " ".join(document["notes"])
+
+
+def test_what_a_file_has_lost_is_failed_on_either_side():
+    lines = (SAMPLES / "llama-bench.jsonl").read_text().splitlines(keepends=True)
+    whole, aborted = "".join(lines[:2]), "".join(lines[:2])[:-50]
+    for sides in ((whole, aborted), (aborted, whole)):
+        assert compared(*sides, status=3)[0] == ["inconclusive", "failed"]
+    arguments = "[INFO] args = Namespace(routine='softmax', batch_size=1)\n"
+    timed = f"{arguments}[PERF] cuda :: median time 0.5 ms"
+    assert compared(timed, f"{arguments}[ERROR] out of memory", status=3)[0] == ["failed"]
+    served = '{"dataset_name": "sharegpt", "completed": %d, "median_ttft_ms": %d}'
+    assert compared(served % (100, 90), served % (20, 10), status=3)[0] == ["failed"]
+
+
+def test_two_files_say_which_direction_was_assumed_and_take_a_flag_for_it():
+    sides = [f"case,value,unit\nquality,{value},points\n" for value in (10, 30)]
+    verdicts, notes = compared(*sides, status=1)
+    assert (verdicts, "--higher-is-better" in notes) == (["slower"], True)
+    assert compared(*sides, "--higher-is-better", "quality", status=0)[0] == ["faster"]
+    assert "two result files" in run("compare", "HEAD", "--decimal", "comma", status=2).stderr
+
+
+def test_two_files_of_different_testbeds_are_compared_only_if_declared_one():
+    sides = [f"case,value,unit,testbed\na,1,ms,{name}\n" for name in "xy"]
+    assert compared(*sides, "--testbed", "x", status=4)[0] == ["inconclusive"]
+    assert "different testbeds" in run("compare", "base.txt", "head.txt", status=2).stderr
+
+
+def test_the_files_of_a_sweep_are_told_apart():
+    served = json.loads((SAMPLES / "vllm-serve.json").read_text())
+    for mode in ("eager", "graph"):
+        Path(mode).write_text(json.dumps(served | {"mode": mode}))
+    results = json.loads(run("import", "eager", "graph", "--dry-run", "--json").stdout)["results"]
+    assert {each["params"]["mode"] for each in results} == {"eager", "graph"}

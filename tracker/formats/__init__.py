@@ -8,14 +8,24 @@ from contextlib import contextmanager
 
 from tracker.errors import InputError
 from tracker.formats.collecting import Collector
-from tracker.formats.recognising import READERS, records_in
+from tracker.formats.recognising import READERS, read_text
 from tracker.formats.records import COLOURS
-from tracker.formats.settling import settle
+from tracker.formats.settling import Hinted, settle, tell_apart
 from tracker.schema.formats import FORMATS
 from tracker.schema.imports import Options
 from tracker.schema.readings import Reading
 
-__all__ = ["FORMATS", "MAX_BYTES", "TOO_LARGE", "Reading", "bulk", "nothing_in", "read"]
+__all__ = [
+    "FORMATS",
+    "MAX_BYTES",
+    "TOO_LARGE",
+    "Hinted",
+    "Reading",
+    "bulk",
+    "nothing_in",
+    "read",
+    "tell_apart",
+]
 
 MAX_BYTES = 200_000_000
 MAX_RESULTS = 1_000_000
@@ -30,8 +40,12 @@ def read(
     format: str | None = None,
     options: Options | None = None,
     limit: int = MAX_RESULTS,
+    hinted: Hinted | None = None,
 ) -> Reading:
-    """Read a result file; `origin` names it in messages. Rows that failed are no error, but `skipped`."""
+    """Read a result file; `origin` names it in messages. Rows that failed are no error, but `skipped`.
+
+    `hinted` gathers the rows of several files, for `tell_apart`.
+    """
     options = options or Options()
     format = format or options.format
     if format is not None and format not in READERS:
@@ -42,13 +56,12 @@ def read(
     try:
         text = _decoded(content)
         del content
-        records = records_in(text, into)
-        READERS[into.reading.format].read(records, into)
-        settle(into)
+        read_text(text, into)
+        settle(into, hinted)
     except InputError as error:
         raise InputError(f"{origin}{', ' if str(error).startswith('line ') else ': '}{error}") from None
     reading = into.reading
-    if not (reading.results or reading.aliases or any(each.kind in _MEASURED for each in reading.skipped)):
+    if reading.empty and not any(each.kind in _MEASURED for each in reading.skipped):
         raise nothing_in(reading)
     return reading
 

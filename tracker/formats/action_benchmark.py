@@ -22,14 +22,15 @@ def read(records: Iterable[Record], into: Collector) -> None:
     into.each(benches, functools.partial(_bench, otherwise))
 
 
-def metric_and_unit(unit: object) -> tuple[str, str]:
+@functools.lru_cache(maxsize=100)
+def metric_and_unit(unit: str) -> tuple[str, str]:
     """A bench has no metric, so it is named for what its unit measures."""
-    usual = units.spelled(cleaned(text(unit), 100))
+    usual = units.spelled(cleaned(unit, 100))
     return units.kind(usual) or "value", usual
 
 
 def _bench(otherwise: tuple[bool, str] | None, record: Record, into: Collector) -> None:
     row = into.row(text(record.fields["name"]), {}, into.stamp())
-    metric, unit = metric_and_unit(record.fields["unit"])
+    metric, unit = metric_and_unit(text(record.fields["unit"]))
     lower = directions.lower_is_better(into, row.case, metric, unit, otherwise)
     row.add(Metric(metric, unit, lower, gates=True), record.fields["value"])

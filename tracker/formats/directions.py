@@ -20,14 +20,20 @@ def by_unit(unit: str) -> bool | None:
     return {"latency": True, "throughput": False}.get(units.kind(unit) or "")
 
 
+def by_flag(into: Collector, case: str, metric: str) -> bool | None:
+    higher = into.options.higher_is_better
+    for glob in higher + into.options.lower_is_better:
+        if any(glob == name or fnmatchcase(name, glob) for name in (case, metric)):
+            return glob not in higher
+    return None
+
+
 def lower_is_better(
     into: Collector, case: str, metric: str, unit: str, otherwise: tuple[bool, str] | None = None
 ) -> bool:
     """A flag decides, then the unit, then `otherwise` with its reason, then the name."""
-    higher, lower_ones = into.options.higher_is_better, into.options.lower_is_better
-    for glob in higher + lower_ones:
-        if any(glob == name or fnmatchcase(name, glob) for name in (case, metric)):
-            return glob not in higher
+    if (given := by_flag(into, case, metric)) is not None:
+        return given
     if (known := by_unit(unit)) is not None:
         into.note("The file gives no direction, so lower is better for times and higher for rates.")
         return known

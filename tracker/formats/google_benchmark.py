@@ -21,7 +21,7 @@ _NO_COUNTERS = {
     *("error_occurred", "error_message", "skipped", "skip_message", *TIMES),
 }
 # CSV, and JSON before version 1.5, mark an aggregate by its name alone.
-_AGGREGATE = re.compile(r"(.+)_(mean|median|stddev|cv|BigO|RMS)")
+AGGREGATE = re.compile(r"(.+)_(mean|median|stddev|cv|BigO|RMS)")
 
 
 def fits(fields: Fields) -> bool:
@@ -53,7 +53,7 @@ def _benchmarks(rows: list[Record], stamp: Stamp, into: Collector) -> None:
     def place(record: Record, _: Collector) -> None:
         fields = record.fields
         name, aggregate = text(fields.get("run_name") or fields["name"]), text(fields.get("aggregate_name"))
-        if "run_type" not in fields and (suffixed := _AGGREGATE.fullmatch(name)):
+        if "run_type" not in fields and (suffixed := AGGREGATE.fullmatch(name)):
             name, aggregate = suffixed.groups()
         grouped[name][aggregate].append(record)
 
@@ -72,13 +72,16 @@ def _benchmark(stamp: Stamp, named: tuple[str, defaultdict[str, list[Record]]], 
     if failures := [each for each in records if _failure(each)]:
         fields = failures[0].fields
         message = text(fields.get("error_message") or fields.get("skip_message")) or "it gave no reason"
-        row.skip("partial" if good else "skipped" if fields.get("skipped") else "failed", message)
+        failed = failures[0].setting(fields.get("error_occurred", "")) is True
+        row.skip("partial" if good else "failed" if failed else "skipped", message)
     if good:
         _measure(row, good, raw=bool(by_aggregate[""]))
 
 
 def _failure(record: Record) -> bool:
-    return any(record.setting(record.fields.get(key, "")) is True for key in ("error_occurred", "skipped"))
+    """In CSV, a skipped row is one with a message and no error."""
+    flags = (record.fields.get(key) for key in ("error_occurred", "skipped"))
+    return bool(record.fields.get("error_message")) or any(record.setting(at) is True for at in flags if at)
 
 
 def _measure(row: Row, runs: list[Fields], raw: bool) -> None:

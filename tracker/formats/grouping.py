@@ -87,9 +87,8 @@ def batches(runs: list[Lot]) -> Iterator[list[Lot]]:
 
 def _parts(run: Lot) -> Iterator[tuple[Lot, int]]:
     stamp = run.stamp
-    header = (
-        200 + len(stamp.title or "") + sum(len(key) + len(at) + 8 for key, at in stamp.environment.items())
-    )
+    facts = (*stamp.environment.items(), *stamp.hardware.items())
+    header = 200 + len(stamp.title or "") + sum(len(key) + len(at) + 8 for key, at in facts)
     start, used = 0, header
     for index, figure in enumerate(run.figures):
         if used + (size := _size(figure)) > BATCH_BYTES and index > start:

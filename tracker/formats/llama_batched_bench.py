@@ -1,12 +1,15 @@
 """llama-batched-bench, as JSON Lines or Markdown."""
 
 import functools
+import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 
 from tracker.formats.collecting import Collector, Metric
 from tracker.formats.records import Fields, Record
 from tracker.schema.basics import Value
+from tracker.schema.readings import Figure
 
 # For each phase: the param that is 0 where it does not run, its JSON fields, its Markdown columns, its name.
 PHASES = (
@@ -39,9 +42,29 @@ def fits(fields: Fields) -> bool:
 
 
 def read(records: Iterable[Record], into: Collector) -> None:
+    first = len(into.reading.results)
     into.each(records, _row)
+    if _has_gaps(into.reading.results[first:]):
+        into.note("The sweep has gaps. llama-batched-bench silently leaves out what exceeds its context, -c.")
     if "model" not in into.params:
         into.note("llama-batched-bench names no model. If you measure several, give --param model=NAME.")
+
+
+def _has_gaps(figures: list[Figure]) -> bool:
+    """It runs every combination of its three lists."""
+    sweeps: defaultdict[object, set[tuple[Value, ...]]] = defaultdict(set)
+    for params in (each.params for each in figures if each.metric == "total_throughput"):
+        settings = tuple(map(params.get, DEFAULTS))
+        sweeps[settings].add((params["pp"], params["tg"], params["batch"]))
+    return any(
+        len(rows) < math.prod(len({*axis}) for axis in zip(*rows, strict=True)) for rows in sweeps.values()
+    )
+
+
+@functools.lru_cache(maxsize=1)
+def _logged_model(above: str) -> str | None:
+    found = re.findall(r"(?<![\w.+-])[\w.+-]+\.gguf\b", above)
+    return found[-1] if found else None
 
 
 @functools.lru_cache(maxsize=1)
@@ -63,6 +86,9 @@ def _row(record: Record, into: Collector) -> None:
         params[name] = record.setting(fields[key])
     # Where several values count as the default, one file may still tell them apart.
     hints = {key: value for key, value in settings.items() if key not in params and DEFAULTS[key][1:]}
+    if markdown:
+        around = {"model_file": _logged_model(record.above), "section": record.section}
+        hints |= {key: value for key, value in around.items() if value}
     row = into.row("llama-batched-bench", params, into.stamp(), hints)
     for count, keys, columns, phase in PHASES:
         rate, time = columns if markdown else keys

@@ -13,6 +13,7 @@ from tracker.schema.readings import Stamp
 THROUGHPUT = Metric("throughput", "tokens/s", False, gates=True)
 LATENCY = Metric("latency", "ns", True)
 
+_ON_CPU = {"CPU", "BLAS", "ZENDNN"}
 _TEST = re.compile(r"(?:pp ?(\d{1,9}))?\+?(?:tg ?(\d{1,9}))?(?: ?@ ?d(\d{1,9}))?", re.I)
 
 
@@ -30,11 +31,23 @@ def _test(record: Record, into: Collector) -> None:
         raise Unreadable("a row has no model")
     flagged = (flag for flag in BACKEND_FLAGS if fields.get(flag) and record.setting(fields[flag]))
     backend = text(fields.get("backends")) or next(flagged, "cpu").upper()
-    params, hints = settings(record, fields, on_cpu=backend.upper() in ("CPU", "BLAS"))
-    hints["backend"] = backend
-    row = into.row("llama-bench", params, _stamp(fields, backend, into), hints)
+    # Until `devices` came, RPC was listed wherever it was compiled in.
+    usual = _usual_backend(backend, "devices" in fields)
+    params, hints = settings(record, fields, on_cpu=usual in _ON_CPU)
+    hints["backend"] = usual
+    if record.section:
+        hints["section"] = record.section
+    row = into.row("llama-bench", params, _stamp(fields, usual, into), hints)
     if row.add(THROUGHPUT, fields["avg_ts"], fields.get("samples_ts")):
         row.add(LATENCY, fields.get("avg_ns"), fields.get("samples_ns"))
+
+
+@functools.lru_cache(maxsize=100)
+def _usual_backend(listed: str, with_rpc: bool) -> str:
+    """One name for what versions write as `Metal`, `Metal,BLAS,RPC` or `BLAS,MTL`."""
+    names = {name.strip() for name in listed.upper().replace("MTL", "METAL").split(",")}
+    names = names if with_rpc else names - {"RPC"} or names
+    return ",".join(sorted(names - _ON_CPU or names))
 
 
 def _spelled_out(record: Record) -> Fields:
@@ -57,8 +70,10 @@ def _build(below: str) -> tuple[str | None, str | None]:
 
 def _stamp(fields: Fields, backend: str, into: Collector) -> Stamp:
     cpu, gpu = text(fields.get("cpu_info")), text(fields.get("gpu_info"))
+    if (build := fields.get("build_number")) in (1, "1") and not into.options.commit:
+        into.note("Build 1 is a package's or a shallow clone's. If its commit is wrong, give --commit.")
     return into.stamp(
-        {"llama.cpp build": fields.get("build_number"), "backend": backend, "cpu": cpu, "gpu": gpu},
+        {"llama.cpp build": build, "backend": backend, "cpu": cpu, "gpu": gpu},
         commit=commit_or_none(fields.get("build_commit")),
         testbed=testbed_of(gpu or cpu, backend),
     )

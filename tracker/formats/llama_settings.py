@@ -34,6 +34,7 @@ SHORT_NAMES = {
     "sm": "split_mode",
     "nkvo": "no_kv_offload",
     "fa": "flash_attn",
+    "mmq": "mul_mat_q",
     "mmap": "use_mmap",
     "dio": "use_direct_io",
     "lm": "load_mode",
@@ -77,6 +78,10 @@ def settings(record: Record, fields: Fields, on_cpu: bool) -> tuple[dict[str, Va
         value = int(value) if isinstance(value := setting(cell), bool) else value
         if value not in DEFAULTS.get(key, ()):
             (params if key in DEFAULTS else hints)[key] = value
+    # load_mode took the place of use_mmap.
+    if params.get("load_mode") == "none":
+        del params["load_mode"]
+        params["use_mmap"] = 0
     # The default batch was 512 until n_ubatch came. Markdown doesn't tell which version wrote it.
     if "n_ubatch" not in fields and "t/s" not in fields and params.get("n_batch") == 512:
         hints["n_batch"] = params.pop("n_batch")

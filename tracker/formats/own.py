@@ -1,5 +1,6 @@
 """Laptime's own format: runs as the API takes them, and all that `laptime export` writes."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -12,7 +13,9 @@ from tracker.formats.naming import cleaned, is_secret
 from tracker.formats.records import Fields, Record
 from tracker.schema.basics import Model
 from tracker.schema.imports import Alias, NamedRun
+from tracker.schema.ledger import ENTRIES
 from tracker.schema.readings import Figure, Stamp
+from tracker.wording import counted
 
 Parsed = TypeVar("Parsed", bound=Model)
 # A flag or the checkout may give what a run leaves out.
@@ -22,11 +25,27 @@ _STAND_INS = {"commit": "0" * 7, "branch": "-", "testbed": "-"}
 def fits(fields: Fields) -> bool:
     if isinstance(results := fields.get("results"), list):
         return "commit" in fields or any(isinstance(each, dict) and "samples" in each for each in results[:1])
-    return fields.keys() == Alias.model_fields.keys() or spreadsheet.fits(fields)
+    return fields.keys() == Alias.model_fields.keys() or _is_entry(fields) or spreadsheet.fits(fields)
+
+
+def _is_entry(fields: Fields) -> bool:
+    return isinstance(entry := fields.get("entry"), str) and entry in ENTRIES
 
 
 def read(records: Iterable[Record], into: Collector) -> None:
     into.each(spreadsheet.joined(records), _record)
+    options, ledger = into.options, into.reading.ledger
+    counts = Counter(entry.entry for entry in ledger)
+    held = (
+        f"The file has {counted(counts['comparison'], 'comparison')} and {counted(counts['alert'], 'alert')}"
+    )
+    if ledger and (
+        options.commit or options.branch or options.testbed or options.param or options.workload_version
+    ):
+        into.note(f"{held}. They are left out, since flags change the runs that they rest on.")
+        ledger.clear()
+    elif ledger:
+        into.note(f"{held}. Storing them takes `laptime import` and a token with scope admin.")
 
 
 def _parsed(model: type[Parsed], fields: Fields, line: int) -> Parsed:
@@ -41,8 +60,15 @@ def _parsed(model: type[Parsed], fields: Fields, line: int) -> Parsed:
 
 
 def _record(record: Record, into: Collector) -> None:
-    if "results" not in record.fields:
-        return into.reading.aliases.append(_parsed(Alias, record.fields, record.line))
+    if _is_entry(fields := record.fields):
+        into.reading.ledger.append(_parsed(ENTRIES[fields["entry"]], fields, record.line))
+    elif "results" in fields:
+        _run(record, into)
+    else:
+        into.reading.aliases.append(_parsed(Alias, fields, record.line))
+
+
+def _run(record: Record, into: Collector) -> None:
     fields = record.fields
     run = _parsed(NamedRun, _STAND_INS | fields, record.line)
     if run.date and not 1 < run.date.year < 9999:
@@ -58,6 +84,7 @@ def _record(record: Record, into: Collector) -> None:
         version=run.version,
         claims=run.claims if "claims" in fields else None,
         id=run.id,
+        hardware={key: cleaned(at, 1000) for key, at in run.hardware.items() if not is_secret(key)},
     )
     row, given = None, ""
     for result in run.results:
@@ -76,4 +103,3 @@ def _record(record: Record, into: Collector) -> None:
                 continue
             figure = added
         figure.independent, figure.version, figure.work = result.independent, result.version, result.work
-    return None

@@ -18,18 +18,27 @@ COLUMNS = {
     *("commit", "case", "value", "unit"),
     *("metric", "lower_is_better", "branch", "testbed", "date", "title", "version"),
 }
+# Unless a column has the usual name.
+OTHER_NAMES = {
+    **dict.fromkeys(("name", "benchmark"), "case"),
+    **dict.fromkeys(("sha", "commit_sha", "commit_id", "commit_hash", "git_commit", "revision"), "commit"),
+}
 ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _STAMPED = ("commit", "branch", "testbed", "date", "title")
 
 
 def fits(fields: Fields) -> bool:
-    return "case" in fields and "value" in fields and "unit" in fields
+    """JSON with a name, a value and a unit is github-action-benchmark's. A header's values are empty."""
+    named = "case" in fields or (fields.get("value") == "" and ("name" in fields or "benchmark" in fields))
+    return named and "value" in fields and "unit" in fields
 
 
 def read(records: Iterable[Record], into: Collector) -> None:
     stamps: dict[tuple[Any, ...], Stamp] = {}
 
     def row(record: Record, _: Collector) -> None:
+        if not record.fields.keys().isdisjoint(OTHER_NAMES):
+            _rename(record.fields)
         key = tuple(map(record.fields.get, _STAMPED))
         try:
             stamp = stamps.get(key) or stamps.setdefault(key, _stamp(record.line, *map(text, key)))
@@ -44,6 +53,12 @@ def read(records: Iterable[Record], into: Collector) -> None:
         raise InputError(f"a row of {bare.case} has no commit, though other rows have one")
 
 
+def _rename(fields: Fields) -> None:
+    for other, usual in OTHER_NAMES.items():
+        if other in fields and usual not in fields:
+            fields[usual] = fields.pop(other)
+
+
 def _stamp(line: int, commit: str, branch: str, testbed: str, date: str, title: str) -> Stamp:
     if "E+" in commit and re.fullmatch(r"\d[.,]\d+E\+\d+", commit):
         raise InputError(f"line {line}: a spreadsheet made the number {commit} of a commit")
@@ -56,7 +71,6 @@ def _stamp(line: int, commit: str, branch: str, testbed: str, date: str, title: 
 
 
 _parts = functools.lru_cache(maxsize=10_000)(case_parts)
-_metric_and_unit = functools.lru_cache(maxsize=100)(metric_and_unit)
 
 
 def _row(record: Record, stamp: Stamp, into: Collector) -> None:
@@ -68,7 +82,7 @@ def _row(record: Record, stamp: Stamp, into: Collector) -> None:
         others = (key for key in fields if key not in COLUMNS and (may_identify(key) or key in into.promoted))
         hints = {key: record.setting(fields[key]) for key in others if fields[key] != ""}
     row = into.row(*_parts(text(fields["case"])), stamp, hints)
-    metric, unit = _metric_and_unit(text(fields["unit"]))
+    metric, unit = metric_and_unit(text(fields["unit"]))
     if fields.get("metric"):
         metric = cleaned(text(fields["metric"])) or metric
     if "lower_is_better" in fields and (stated := text(fields["lower_is_better"]).lower()):

@@ -1,5 +1,6 @@
-"""Recognises a text's format, and finds the records in it."""
+"""Recognises a text's format, and hands the records in it to their reader."""
 
+import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from tracker.formats import (
     hyperfine,
     llama_batched_bench,
     llama_bench,
+    markdown,
     own,
     plain_csv,
     pytest_benchmark,
@@ -62,8 +64,17 @@ READERS = {
 }
 
 
-def records_in(text: str, into: Collector) -> Iterator[Record]:
-    """Finds the table, the log or the JSON in a text, and sets the reading's format."""
+def read_text(text: str, into: Collector) -> None:
+    """It sets the reading's format, or formats: one Markdown page may hold tables of several tools."""
+    found: dict[str, None] = {}
+    for name, records in _parts(text, into):
+        found[name] = None
+        READERS[name].read(records, into)
+    into.reading.format = " and ".join(found) or into.reading.format
+
+
+def _parts(text: str, into: Collector) -> Iterable[tuple[str, Iterable[Record]]]:
+    """Finds the tables, the log or the JSON in a text."""
     wanted = into.reading.format
     readers = {wanted: READERS[wanted]} if wanted else READERS
 
@@ -77,16 +88,18 @@ def records_in(text: str, into: Collector) -> Iterator[Record]:
         skip, delimiter, names = header
         into.reading.format = name = recognised(names)
         decimal = {"point": ".", "comma": ",", None: None}[into.options.decimal]
+        if delimiter == "|":
+            headed = functools.cache(lambda *names: recognised(dict.fromkeys(names, "")))
+            rows = markdown.records(text, lambda names: bool(recognised(names)), into, decimal)
+            return itertools.groupby(rows, lambda record: headed(*record.fields))
         table = tables.Table(text, readers[name].fits, report, decimal)
-        return table.markdown() if delimiter == "|" else table.delimited(skip, delimiter, name != "laptime")
+        return [(name, table.delimited(skip, delimiter, name != "laptime"))]
     if "flashinfer" in readers and flashinfer_log.is_log(text):
-        into.reading.format = "flashinfer"
-        return flashinfer_log.records(text, into)
+        return [("flashinfer", flashinfer_log.records(text, into))]
     objects = documents.objects(text, report)
     for first in itertools.islice(objects, _MAX_STRANGERS):
         if name := recognised(first.fields):
-            into.reading.format = name
-            return _fitting(itertools.chain([first], objects), name, into)
+            return [(name, _fitting(itertools.chain([first], objects), name, into))]
         if not first.cut:
             into.skip("invalid", "this JSON object is no result that Laptime knows", line=first.line)
     raise _unrecognised(text, into)
@@ -107,6 +120,10 @@ def _unrecognised(text: str, into: Collector) -> InputError:
         return InputError("the file is empty")
     if broken := [each for each in into.reading.skipped if each.kind == "incomplete"]:
         return InputError(f"line {broken[0].line}: {broken[0].reason}")
+    if "= Serving Benchmark Result =" in text:
+        return InputError(
+            "this is the printed summary; give the file from vLLM's --save-result or SGLang's --output-file"
+        )
     what = f"a result of {into.reading.format}" if into.reading.format else "a result that Laptime knows"
     if into.reading.skipped:
         return InputError(f"line {into.reading.skipped[0].line}: this JSON is not {what}; see --format")

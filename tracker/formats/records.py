@@ -32,6 +32,8 @@ class Record:
     # The text between a Markdown table and the tables before and after it.
     above: str = ""
     below: str = ""
+    # The headings that it stands under.
+    section: str = ""
     # Of a JSON object that breaks off. Its lists then hold their whole members only.
     cut: bool = False
 

@@ -5,34 +5,40 @@ from collections.abc import Iterable
 
 from tracker import units
 from tracker.errors import InputError
-from tracker.formats.collecting import Collector, safe_params
+from tracker.formats.collecting import Collector, Row, safe_params
 from tracker.formats.naming import cleaned
-from tracker.schema.basics import Value
+from tracker.schema.basics import MAX_FACTS, Value
 from tracker.schema.readings import Figure, Stamp
 from tracker.schema.results import case_name
 
+# Each row with its case, commit and testbed.
+Hinted = list[tuple[tuple[str, str | None, str | None], Row]]
 
-def settle(into: Collector) -> None:
-    results = into.reading.results
+
+def settle(into: Collector, gathered: Hinted | None) -> None:
+    results, testbed = into.reading.results, into.options.testbed
     if unused := [key for key in into.promoted if not any(key in figure.params for figure in results)]:
         raise InputError(f"no row has a field {unused[0]!r}; write --param {unused[0]}=VALUE")
-    _separate(into)
+    hinted = [((row.case, row.stamp.commit, testbed or row.stamp.testbed), row) for row in into.hinted]
+    into.hinted.clear()
+    tell_apart(hinted)
+    if gathered is not None:
+        gathered += hinted
     _apply_flags(into)
     for sentence in unify(results):
         into.note(sentence)
     _repeats(into)
 
 
-def _separate(into: Collector) -> None:
+def tell_apart(hinted: Hinted) -> None:
     """Rows of one case at one commit that differ in a hint are different benchmarks."""
-    seen: dict[tuple[str, str | None, str | None], dict[str, Value]] = {}
+    seen: dict[object, dict[str, Value]] = {}
     telling: defaultdict[str, set[str]] = defaultdict(set)
-    for row in into.hinted:
-        hints, key = row.hints or {}, (row.case, row.stamp.commit, into.options.testbed or row.stamp.testbed)
-        if (earlier := seen.setdefault(key, hints)) is not hints:
+    for key, row in hinted:
+        if (earlier := seen.setdefault(key, hints := row.hints or {})) != hints:
             telling[row.case] |= {name for name in hints if earlier.get(name, hints[name]) != hints[name]}
             seen[key] = hints | earlier
-    for row in into.hinted:
+    for _, row in hinted:
         if names := telling.get(row.case):
             params = row.params | safe_params(
                 {key: at for key, at in (row.hints or {}).items() if key in names}
@@ -40,16 +46,22 @@ def _separate(into: Collector) -> None:
             for figure in row.figures:
                 figure.params, figure.case = params, case_name(row.benchmark, params)
     for name in sorted(set().union(*telling.values())):
-        into.note(
+        hinted[0][1].into.note(
             f"Some rows differ only in {name}, so it is part of their cases. --param {name} always adds it."
         )
-    into.hinted.clear()
 
 
 def _apply_flags(into: Collector) -> None:
     options, stamps = into.options, dict.fromkeys(figure.stamp for figure in into.reading.results)
     if options.commit and len(commits := {stamp.commit for stamp in stamps if stamp.commit}) > 1:
         raise InputError(f"the file holds {len(commits):,} commits, which --commit would merge; leave it out")
+    # These formats name their testbeds. The others' are guessed from the hardware, which the flag corrects.
+    named = {stamp.testbed for stamp in stamps if stamp.testbed and into.reading.format in ("csv", "laptime")}
+    if options.testbed and len(named) > 1:
+        raise InputError(
+            f"the file holds {len(named):,} testbeds, which --testbed or LAPTIME_TESTBED would merge"
+        )
+    hardware = _hardware(options.hardware)
     for stamp in stamps:
         if options.commit and not (stamp.commit and options.commit.startswith(stamp.commit)):
             stamp.parents = stamp.title = stamp.date = None
@@ -58,6 +70,17 @@ def _apply_flags(into: Collector) -> None:
         stamp.testbed = options.testbed or stamp.testbed
         stamp.version = options.workload_version or stamp.version
         stamp.claims = stamp.claims or into.reading.claims
+        if hardware:
+            stamp.hardware = stamp.hardware | hardware
+            if len(stamp.hardware) > MAX_FACTS:
+                raise InputError(f"with --hardware, a run has more than {MAX_FACTS} facts of its hardware")
+
+
+def _hardware(settings: list[str]) -> dict[str, str]:
+    pairs = [[part.strip() for part in setting.partition("=")] for setting in settings]
+    if not all(map(all, pairs)):
+        raise InputError("write --hardware KEY=VALUE, such as gpu=H100")
+    return {cleaned(key): cleaned(value) for key, _, value in pairs}
 
 
 def _series(figure: Figure) -> tuple[str, str, str, str | None]:

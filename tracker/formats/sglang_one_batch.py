@@ -25,6 +25,7 @@ def read(records: Iterable[Record], into: Collector) -> None:
 
 @functools.lru_cache(maxsize=100)
 def _metric(key: str) -> Metric | None:
+    key = key.replace("total_throughput", "overall_throughput")  # Its former name.
     if key.endswith(("latency", "ttft")):
         return Metric(cleaned(key), "s", True, key in GATING)
     return Metric(cleaned(key), "tokens/s", False, key in GATING) if key.endswith("throughput") else None

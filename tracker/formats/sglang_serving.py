@@ -21,11 +21,18 @@ ENGINE: dict[str, Value | None] = {
 }
 # The server picks these unless told, and its choice changes between versions.
 PICKED = ("attention_backend", "sampling_backend", "chunked_prefill_size", "page_size", "schedule_policy")
+# The first versions' names.
+FORMER = {
+    **{f"{name}_e2e_latency": f"{name}_e2e_latency_ms" for name in ("mean", "median")},
+    **{f"median_{name}": f"median_{name}_ms" for name in ("ttft", "itl")},
+    "output_token_throughput": "output_throughput",
+}
 ACCEPT_LENGTH = Metric("accept_length", "tokens", False)
 
 
 def fits(fields: Fields) -> bool:
-    return "dataset_name" in fields and "model_id" not in fields and any(map(serving.metric_of, fields))
+    ours = "dataset_name" in fields and "model_id" not in fields
+    return ours and ("total_output_retokenized" in fields or any(map(serving.metric_of, fields)))
 
 
 def read(records: Iterable[Record], into: Collector) -> None:
@@ -34,6 +41,11 @@ def read(records: Iterable[Record], into: Collector) -> None:
 
 def _run(record: Record, into: Collector) -> None:
     fields, server = record.fields, mapping(record.fields.get("server_info"))
+    fields |= {now: fields[then] for then, now in FORMER.items() if then in fields and now not in fields}
+    if "errors" not in fields:
+        into.note(
+            "SGLang records failed requests, which make the rest look fast, only with --output-details."
+        )
     # A router of prefill and decode servers lists each one's.
     server = next(map(mapping, listed(server.get("decode"))), server)
     # Other datasets ignore the random lengths, though they are still written.
@@ -48,7 +60,10 @@ def _run(record: Record, into: Collector) -> None:
         into.note("This file of SGLang's names no model. If you measure several, give --param model=NAME.")
     picked = {key: record.setting(server[key]) for key in PICKED if server.get(key) is not None}
     stamp = into.stamp({"sglang": server.get("version"), "completed": fields.get("completed"), **picked})
-    row = into.row("sglang-serving", params, stamp, picked)
+    hints = (
+        picked | ({"model_path": model} if model else {}) | (serving.lengths(record) if keys is LOAD else {})
+    )
+    row = into.row("sglang-serving", params, stamp, hints)
     serving.measure(record, row, None)
     if row.figures:
         row.add(ACCEPT_LENGTH, fields.get("accept_length"))

@@ -9,7 +9,8 @@ from typing import Any
 
 from tracker.errors import InputError
 from tracker.formats.records import Fields, Record
-from tracker.schema.imports import Alias, NamedRun
+from tracker.schema.basics import Model
+from tracker.schema.imports import NamedRun
 
 _OF_RUN = ("commit", "branch", "testbed", "date", "title")
 _OF_RESULT = ("benchmark", "metric", "unit", "version")
@@ -32,8 +33,9 @@ def _json(value: Any) -> str:
     return json.dumps(value) if value else ""
 
 
-def alias_row(alias: Alias) -> Fields:
-    return {"details": _json(alias.model_dump())}
+def other_row(other: Model) -> Fields:
+    """For an alias, or an entry of the ledger."""
+    return {"details": other.model_dump_json(exclude_defaults=True)}
 
 
 def rows(run: NamedRun) -> Iterator[Fields]:
@@ -57,7 +59,9 @@ def rows(run: NamedRun) -> Iterator[Fields]:
 
 def joined(records: Iterable[Record]) -> Iterator[Record]:
     """Puts each run's rows together again. JSON objects pass through."""
-    for name, group in itertools.groupby(records, lambda record: record.fields.get("run")):
+    for name, group in itertools.groupby(
+        records, lambda row: row.fields["run"] if fits(row.fields) else None
+    ):
         if name is None:
             yield from group
         elif not name:

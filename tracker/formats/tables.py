@@ -1,4 +1,4 @@
-"""Reads CSV and Markdown tables, wherever in a text they start and however often their headers recur."""
+"""Finds tables and reads CSV, wherever in a text it starts and however often its header recurs."""
 
 import csv
 import functools
@@ -26,11 +26,11 @@ def lines(text: str) -> Iterator[str]:
     return map(re.Match.group, _LINE.finditer(text))
 
 
-def _names(cells: list[str]) -> list[str]:
+def named(cells: list[str]) -> list[str]:
     return ["_".join(cell.lower().lstrip("\ufeff").split()) for cell in cells]
 
 
-def _piped(line: str) -> list[str]:
+def piped(line: str) -> list[str]:
     return [cell.strip(" *`") for cell in line.strip().removeprefix("|").removesuffix("|").split("|")]
 
 
@@ -41,8 +41,8 @@ def find_header(text: str, fits: Fits) -> tuple[int, str, Fields] | None:
             continue
         for delimiter in "|,;\t":
             if line.count(delimiter) > 1:
-                cells = _piped(line) if delimiter == "|" else _split(line, delimiter)
-                if fits(names := dict.fromkeys(_names(cells), "")):
+                cells = piped(line) if delimiter == "|" else _split(line, delimiter)
+                if fits(names := dict.fromkeys(named(cells), "")):
                     return index, delimiter, names
     return None
 
@@ -57,33 +57,6 @@ class Table:
     fits: Fits
     report: Report
     decimal: str | None
-
-    def markdown(self) -> Iterator[Record]:
-        notation = Notation(lambda: re.findall(r"[\d.,]+", self.text), self.decimal, points=True)
-        names: list[str] = []
-        rows: list[tuple[int, str]] = []
-        above, below = "", ""
-        for number, line in enumerate(itertools.chain(lines(self.text), [""]), start=1):
-            piped = line.count("|") > 1 or line.startswith("|")
-            # Only a header is without numbers.
-            heads = piped and not re.search(r"\d\.\d", line) and self._heads(_piped(line))
-            if heads or not line:
-                yield from self._piped_rows(names, rows, Record(0, {}, notation, above, below))
-                names, rows, above, below = _names(_piped(line)), [], below, ""
-            elif not (piped and names):
-                below += line
-            elif line.strip("|:- \t\n"):
-                rows.append((number, line))
-
-    def _piped_rows(self, names: list[str], rows: list[tuple[int, str]], like: Record) -> Iterator[Record]:
-        for number, line in rows:
-            cells = _piped(line)
-            unclosed = line.lstrip().startswith("|") and not line.rstrip().endswith("|")
-            if unclosed or len(cells) != len(names):
-                self.report(number, _misfit(len(cells) - unclosed, len(names)))
-            else:
-                fields = dict(zip(names, cells, strict=True))
-                yield Record(number, fields, like.notation, like.above, like.below)
 
     def delimited(self, skip: int, delimiter: str, strip: bool = True) -> Iterator[Record]:
         """Cells beyond the header's are listed under the empty name."""
@@ -101,12 +74,13 @@ class Table:
             if not any(cells) or (len(cells) == 1 and cells[0].startswith("```")):
                 continue
             if not names or (marker in "".join(cells).lower() and self._heads(cells)):
-                names = _names(cells)
+                names = named(cells)
                 while not names[-1]:
                     names.pop()
                 marker, repeats = self._marker(names), len(set(names)) < len(names)
-            elif len(cells) < len(names):
-                self.report(number, _misfit(len(cells), len(names)))
+            # Google Benchmark ends a failed row with its message, whatever columns follow.
+            elif len(cells) < len(names) and names[len(cells) - 1] != "error_message":
+                self.report(number, misfit(len(cells), len(names)))
             else:
                 pairs = zip(names, cells, strict=False)
                 # Of columns with one name, those that hold something speak last.
@@ -117,7 +91,7 @@ class Table:
                 yield Record(number, fields, notation)
 
     def _heads(self, cells: list[str]) -> bool:
-        return self.fits(dict.fromkeys(_names(cells), ""))
+        return self.fits(dict.fromkeys(named(cells), ""))
 
     def _marker(self, names: list[str]) -> str:
         """A word that every header has: looking for it is quicker than trying each row as a header."""
@@ -149,5 +123,5 @@ class Table:
                 taken.clear()
 
 
-def _misfit(cells: int, columns: int) -> str:
+def misfit(cells: int, columns: int) -> str:
     return f"the row has {cells} cells, and the header has {columns}"

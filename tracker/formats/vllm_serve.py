@@ -19,7 +19,7 @@ DEFAULTS: dict[str, Value | None] = {
 }
 _OWN = re.compile(
     r"date|backend|endpoint_type|model_id|tokenizer_id|duration|completed|failed|rtfx|total_\w+|std_\w+|"
-    r"max_output_tokens_per_s|max_concurrent_requests|request_goodput:|spec_decode_\w+|\w+_ms"
+    r"max_output_tokens_per_s|max_concurrent_requests|request_goodput:|(spec_decode|probe)_\w+|\w+(_ms|throughput)"
 )
 # --metadata lands among the tool's own fields. These are settings of the engine or of the load.
 _SETTING = re.compile(
@@ -62,7 +62,8 @@ def _run(record: Record, into: Collector) -> None:
             params[key] = value
         elif role == "version":
             environment[key] = cell
-        elif role == "metadata" and (may_identify(key) or key in into.promoted):
+        # --metadata gives text, so a fraction is something that a newer version measures.
+        elif role == "metadata" and (key in into.promoted or (may_identify(key) and type(cell) is not float)):
             hints[key] = value
     if left := [key for key in hints if key not in into.promoted]:
         into.note(
@@ -72,5 +73,6 @@ def _run(record: Record, into: Collector) -> None:
         into.note(
             "vLLM records no dataset or lengths. If you vary them, give --param, such as input_len=1024."
         )
+    hints |= serving.lengths(record) | {"model_path": text(fields["model_id"])}
     row = into.row("vllm-serve", params, into.stamp(environment), hints)
     serving.measure(record, row, record.number(fields.get("num_prompts") or 0))

@@ -18,6 +18,7 @@ class Options(Model):
     commit: Sha | None = None
     branch: Name | None = None
     testbed: Name | None = None
+    hardware: Texts = Field([], description="KEY=VALUE, which must agree with the testbed's.")
     workload_version: Line | None = None
     param: Texts = Field([], description="KEY=VALUE for every case, or KEY to take the file's own value.")
     higher_is_better: Texts = Field([], description="Globs of cases or metrics.")

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from tracker.schema.basics import Value
 from tracker.schema.findings import Claims
 from tracker.schema.imports import Alias
+from tracker.schema.ledger import Entry
 from tracker.schema.results import Result, Work
 
 Why = Literal["failed", "partial", "skipped", "zero", "incomplete", "invalid"]
@@ -27,6 +28,7 @@ class Stamp:
     version: str = ""
     claims: Claims | None = None
     id: str | None = None
+    hardware: dict[str, str] = field(default_factory=dict)
 
     def header(self) -> dict[str, Any]:
         """As JSON for a Run, without its results."""
@@ -41,6 +43,7 @@ class Stamp:
             "date": self.date and self.date.isoformat(),
             "environment": self.environment,
             "version": self.version,
+            **({"hardware": self.hardware} if self.hardware else {}),
         } | ({"claims": claims.model_dump(mode="json")} if claims and claimed else {})
 
 
@@ -113,4 +116,9 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     claims: Claims = field(default_factory=Claims)
     aliases: list[Alias] = field(default_factory=list)
+    ledger: list[Entry] = field(default_factory=list)
     lacks: str | None = None  # A param that the file leaves out, and without which it can't be stored.
+
+    @property
+    def empty(self) -> bool:
+        return not (self.results or self.aliases or self.ledger)

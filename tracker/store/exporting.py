@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import func, select, tuple_
 from sqlalchemy.orm import Session
@@ -14,7 +15,7 @@ from tracker.store.models import CommitRow, ProjectRow, ResultRow, RunRow, Serie
 MAX_RUNS = 500
 # A page ends with the run that takes it past this many bytes, counting so many for a result's other fields.
 _PAGE_BYTES, _RESULT_BYTES = 2_000_000, 200
-_PLACE = func.coalesce(CommitRow.position, 2**31 - 1)
+PLACE = func.coalesce(CommitRow.position, 2**31 - 1)
 
 
 def page(
@@ -25,9 +26,9 @@ def page(
         ResultRow.run_id == RunRow.id
     )
     later = select(RunRow.id).join(CommitRow).where(RunRow.project_id == project.id)
-    later = later.where(tuple_(_PLACE, RunRow.id) > after).order_by(_PLACE, RunRow.id).limit(MAX_RUNS)
-    query = select(RunRow, CommitRow, _PLACE, size.scalar_subquery()).join(CommitRow)
-    query = query.where(RunRow.id.in_(later.correlate(None))).order_by(_PLACE, RunRow.id)
+    later = later.where(tuple_(PLACE, RunRow.id) > after).order_by(PLACE, RunRow.id).limit(MAX_RUNS)
+    query = select(RunRow, CommitRow, PLACE, size.scalar_subquery()).join(CommitRow)
+    query = query.where(RunRow.id.in_(later.correlate(None))).order_by(PLACE, RunRow.id)
     chosen, total = [], 0
     for run, commit, place, weight in session.execute(query).all():
         chosen.append((run, commit, place))
@@ -44,13 +45,24 @@ def page(
     return found, (chosen[-1][2], chosen[-1][0].id) if more else None
 
 
+def branch_of(project: ProjectRow, commit: CommitRow, given: str | None = None) -> str:
+    if commit.position is not None:
+        return str(project.branch)[:200]
+    return given if given and given != project.branch else f"not on {project.branch}"[:200]
+
+
 def _named(project: ProjectRow, run: RunRow, commit: CommitRow, results: list[Result]) -> NamedRun:
     """With what git said of its commit, and where that stands now, since a reader may have no repository."""
-    branch = project.branch if commit.position is not None else run.header["branch"]
-    if commit.position is None and branch == project.branch:
-        branch = f"not on {branch}"[:200]
+    branch = branch_of(project, commit, run.header["branch"])
     known = {"parents": commit.parent and [commit.parent], "title": commit.title[:1000], "date": commit.date}
-    header = run.header | {key: run.header.get(key) or value or None for key, value in known.items()}
+    header: dict[str, Any] = run.header | {
+        key: run.header.get(key) or value or None for key, value in known.items()
+    }
+    # Hardware that the testbed is no longer held to would be refused on the way back.
+    held = run.testbed.hardware
+    if former := {key: at for key, at in header.get("hardware", {}).items() if held.get(key, at) != at}:
+        header["hardware"] = {key: at for key, at in header["hardware"].items() if key not in former}
+        header["environment"] = former | (header.get("environment") or {})
     names = {"id": run.name, "commit": commit.sha, "branch": branch, "testbed": run.testbed.name}
     return NamedRun(**header | names, results=results)
 

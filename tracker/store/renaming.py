@@ -81,6 +81,10 @@ def merge_testbeds(session: Session, kept: TestbedRow, gone: TestbedRow) -> None
     their = select(ComparisonRow.id).join(JobRow).where(doubled)
     _update(session, OutcomeRow, OutcomeRow.comparison_id.in_(their), chained=False)
     _update(session, JobRow, doubled, purpose=f"request merged {gone.id} " + JobRow.purpose)
+    # Whoever merges two testbeds says that their differences don't matter.
+    kept.hardware = gone.hardware | {
+        key: at if gone.hardware.get(key, at) == at else "*" for key, at in kept.hardware.items()
+    }
     _absorb(session, kept, gone)
 
 

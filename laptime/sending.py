@@ -1,0 +1,85 @@
+"""Sends what was read to a server, in requests of a size that it takes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from typing import Any
+
+from pydantic_core import to_json
+
+from tracker import wording
+from tracker.client import Project, Refused
+from tracker.formats import grouping
+from tracker.schema.imports import Receipt
+from tracker.schema.ledger import Restored
+from tracker.schema.readings import Reading
+
+# A request is one transaction, and holds up the project's agents.
+_MOST_ENTRIES = 200
+
+
+@dataclass
+class Sent:
+    receipt: Receipt = field(default_factory=Receipt)
+    comparisons: int = 0
+    alerts: int = 0
+
+    def __str__(self) -> str:
+        counts = {"result": self.receipt.stored, "comparison": self.comparisons, "alert": self.alerts}
+        stored = [wording.counted(count, word) for word, count in counts.items() if count or word == "result"]
+        known = f"; {self.receipt.known:,} had been stored before" if self.receipt.known else ""
+        return f"Stored {wording.listed(stored)}{known}."
+
+
+def send(project: Project, reading: Reading, sent: Sent) -> None:
+    """Files are sent as runs, so their secrets stay here."""
+
+    def post(lines: list[dict[str, Any]]) -> Receipt:
+        return Receipt(**project.ask("POST", "imports", b"\n".join(map(to_json, lines)), format="laptime"))
+
+    if reading.aliases:
+        post([alias.model_dump() for alias in reading.aliases])
+    # Before the runs, or the detector would take agents' runs for uploads, and raise dismissed alerts anew.
+    early = _restore(project, reading, sent)
+    receipt = Receipt()
+    for batch in grouping.batches(grouping.lots(reading)):
+        receipt += post(
+            [
+                {**stamp.header(), "id": stamp.id, "results": [figure.as_json() for figure in figures]}
+                for stamp, figures in batch
+            ]
+        )
+    receipt.stored, receipt.known = receipt.stored + early, max(receipt.known - early, 0)
+    sent.receipt += receipt
+
+
+def _restore(project: Project, reading: Reading, sent: Sent) -> int:
+    """Return how many results came with the comparisons."""
+    results = 0
+    try:
+        for lines in _batches(reading):
+            restored = Restored(**project.ask("POST", "ledger", b'{"entries": [%s]}' % b",".join(lines)))
+            sent.comparisons, sent.alerts = (
+                sent.comparisons + restored.comparisons,
+                sent.alerts + restored.alerts,
+            )
+            results += restored.results
+    except Refused as refusal:
+        if refusal.status != HTTPStatus.FORBIDDEN:
+            raise
+        reading.notes.append("They were left out. Import the file again with such a token to add them.")
+    return results
+
+
+def _batches(reading: Reading) -> Iterator[list[bytes]]:
+    batch: list[bytes] = []
+    used = count = 0
+    for entry in reading.ledger:
+        line = entry.model_dump_json(exclude_defaults=True).encode()
+        if batch and (used + len(line) > grouping.BATCH_BYTES or count == _MOST_ENTRIES):
+            yield batch
+            batch, used, count = [], 0, 0
+        batch.append(line)
+        used, count = used + len(line), count + (entry.entry != "commit")
+    if batch:
+        yield batch

@@ -1,0 +1,35 @@
+"""What `laptime compare` prints of two files."""
+
+from rich.text import Text
+
+from laptime import terminal
+from tracker import units, wording
+from tracker.schema.comparisons import Comparison, Verdict
+
+
+def show(comparison: Comparison, everything: bool) -> None:
+    verdict, results = comparison.verdict, comparison.results
+    undecided = sum(each.verdict is Verdict.INCONCLUSIVE for each in results)
+    open_ended = f"Inconclusive: one run a side cannot decide {undecided:,} of {len(results):,} series."
+    terminal.say(
+        open_ended if verdict is Verdict.INCONCLUSIVE else wording.headline(results), terminal.STYLES[verdict]
+    )
+    terminal.say(f"{comparison.base.version} → {comparison.head.version}\n", "dim")
+    rows: list[list[str | Text]] = [
+        [
+            terminal.text(wording.verdict_word(each), terminal.STYLES[each.verdict]),
+            wording.subject(each),
+            *(
+                "" if level is None else units.quantity(level, each.unit)
+                for level in (each.before, each.after)
+            ),
+            units.percent(each.ratio) if each.ratio else "",
+        ]
+        for each in [*wording.worst_first(results), *(comparison.informing if everything else [])]
+    ]
+    terminal.table(["Verdict", "Case", "Before", "After", "Worse by"], rows, ["Before", "After", "Worse by"])
+    troubles = (f"{each.case}: {each.trouble.reason}" for each in results if each.trouble)
+    for sentence in list(dict.fromkeys(troubles))[:20]:
+        terminal.say(sentence, "dim")
+    for sentence in [*(f"Finding: {each.sentence}" for each in comparison.findings), *comparison.notes]:
+        terminal.say(f"\n{sentence}")

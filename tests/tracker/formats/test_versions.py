@@ -1,0 +1,183 @@
+"""What other versions of the tools write, and what people put together from their output."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tracker import formats
+from tracker.errors import InputError
+from tracker.schema.imports import Options
+
+SAMPLES = {path.name: path.read_text() for path in (Path(__file__).parent / "samples").iterdir()}
+
+
+def read(content, hinted=None, **options):
+    text = content if isinstance(content, str) else json.dumps(content)
+    return formats.read(text.encode(), "file", options=Options(**options), hinted=hinted)
+
+
+def gating(reading):
+    return {(each.case, each.metric): each.samples for each in reading.results if each.gates}
+
+
+def test_a_page_with_two_tools_two_models_and_a_table_of_its_own_loses_and_merges_nothing():
+    batched, plain = SAMPLES["llama-batched-bench.md"], SAMPLES["llama-bench.md"]
+    own = "| Part | Kind |\n|---|---|\n| CPU | 2 cores |\n"
+    page = f"## small\n### Sweep\n{batched}\n{plain}\n{own}\n## large\n### Sweep\n{batched}"
+    reading = read(page)
+    assert reading.format == "llama-batched-bench and llama-bench"
+    assert len(gating(reading)) == 2 * len(gating(read(batched))) + len(gating(read(plain)))
+    assert gating(read(plain)).items() <= gating(reading).items()
+    assert {each.params.get("section") for each in reading.results} == {
+        "small / Sweep",
+        "large / Sweep",
+        None,
+    }
+    assert [(row.kind, page.splitlines()[row.line - 1]) for row in reading.skipped] == [
+        ("invalid", "| Part | Kind |")
+    ]
+    assert gating(read(page, format="llama-bench")) == gating(read(plain))
+
+
+def test_a_log_names_each_batched_sweeps_model_and_a_gap_is_pointed_out():
+    table = SAMPLES["llama-batched-bench.md"]
+    reading = read("".join(f"loaded meta data from /models/{name}.gguf (V3)\n{table}" for name in "ab"))
+    assert {each.params["model_file"] for each in reading.results} == {"a.gguf", "b.gguf"}
+    row = json.loads(SAMPLES["llama-batched-bench.jsonl"].splitlines()[0])
+    rows = [json.dumps(row | {"pp": pp, "pl": pl}) for pp in (8, 16) for pl in (1, 2)]
+    assert ["has gaps" in str(read("\n".join(some)).notes) for some in (rows, rows[:3])] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ({"backends": "Metal,BLAS,RPC"}, {"backends": "BLAS,MTL", "devices": "auto"}),
+        ({"backends": "BLAS,RPC"}, {"backends": "BLAS", "devices": "auto"}),
+        ({"use_mmap": False}, {"load_mode": "none"}),
+    ],
+)
+def test_what_llama_bench_has_renamed_keeps_its_case_and_testbed(old, new):
+    row = json.loads(SAMPLES["llama-bench.json"])[0]
+    before, after = (read(row | change).results[0] for change in (old, new))
+    assert (before.case, before.stamp.testbed) == (after.case, after.stamp.testbed)
+
+
+def flashinfer(routine, arguments, backend="cuda"):
+    log = f"[INFO] args = Namespace(routine='{routine}', {arguments})\n[PERF] {backend} :: median time 0.5 ms"
+    return read(log).results[0].params
+
+
+def test_flashinfers_newer_arguments():
+    assert flashinfer("BatchDecode", "s_kv=8", "auto(fa2)") == {"backend": "auto", "s_kv": 8}
+    assert [flashinfer(name, "top_k=4").get("top_k") for name in ("sparse_attention", "softmax")] == [4, None]
+    for name, number in (("Swiglu", 3), ("Geglu", 4)):
+        newer = flashinfer(
+            "fused_moe", f"activation_type=<ActivationType.{name}: {number}>, fp4_mode='nvfp4'"
+        )
+        assert newer == flashinfer("fused_moe", f"gated_act='{name.lower()}'")
+
+
+def serve(**changes):
+    run = {"model_id": "/a/final", "num_prompts": 10, "completed": 10, "median_ttft_ms": 5.0}
+    return run | {"total_input_tokens": 1280, "total_output_tokens": 2000} | changes
+
+
+@pytest.mark.parametrize(
+    ("change", "cases"),
+    [
+        ({"total_input_tokens": 10240}, 2),
+        ({"model_id": "/b/final"}, 2),
+        ({"mode": "eager"}, 2),
+        ({"total_output_tokens": 2050, "request_inthroughput": 2.5, "joules": 7.5, "probe_completed": 4}, 1),
+    ],
+)
+def test_serving_runs_are_told_apart_in_one_file_or_in_several(change, cases):
+    first = serve(mode="graph", request_inthroughput=2.4, joules=7.1, probe_completed=3)
+    hinted, runs = [], [first, first | change]
+    readings = [read(run, hinted) for run in runs]
+    formats.tell_apart(hinted)
+    together = gating(read("\n".join(map(json.dumps, runs)))).keys()
+    assert (len(together), {key for each in readings for key in gating(each)}) == (cases, together)
+
+
+def test_a_run_of_embeddings_gates_on_what_it_has():
+    run = serve(median_ttft_ms=None, median_e2el_ms=7.0, p99_e2el_ms=9.0, request_throughput=3.0)
+    assert {metric: at for (_, metric), at in gating(read(run)).items()} == {
+        "median_e2el": [7],
+        "request_throughput": [3],
+    }
+
+
+def test_sglangs_first_versions_give_todays_series():
+    load = {"backend": "sglang", "dataset_name": "sharegpt", "request_rate": 2, "total_output_retokenized": 9}
+    old = read(load | {"median_ttft": 40.0, "output_token_throughput": 900.0})
+    assert gating(old) == gating(read(load | {"median_ttft_ms": 40.0, "output_throughput": 900.0})) != {}
+    assert "--output-details" in old.notes[0]
+
+
+def test_a_printed_summary_is_answered_with_the_flag_that_saves_one():
+    with pytest.raises(InputError, match="--save-result"):
+        read("===== Serving Benchmark Result =====\nMedian TTFT (ms): 4.0\n")
+
+
+def test_googles_csv_ends_a_failed_or_skipped_row_before_its_counters():
+    header = "name,real_time,cpu_time,time_unit,error_occurred,error_message,flops"
+    reading = read(f'{header}\nA,2,2,ns,,,5\nB,,,,true,"no card"\nC,,,,false,"needs AVX"\n')
+    assert gating(reading) == {("A", "real_time"): [2]}
+    assert [(each.kind, each.case) for each in reading.skipped] == [("failed", "B"), ("skipped", "C")]
+
+
+def history(tool, *entries):
+    commits = [
+        {
+            "commit": {"id": str(at) * 40},
+            "tool": tool,
+            "benches": [{"name": n, "value": v, "unit": u} for n, v, u in own],
+        }
+        for at, own in enumerate(entries)
+    ]
+    return "window.BENCHMARK_DATA = " + json.dumps({"entries": {"Benchmark": commits}})
+
+
+def test_gos_allocations_are_no_part_of_its_unit():
+    entries = ([("B", value, f"ns/op\t  {value} B/op\t  3 allocs/op")] for value in (10, 20))
+    found = [(one.metric, one.unit, one.value) for one in read(history("go", *entries)).results]
+    assert found == [("latency", "ns", 10), ("latency", "ns", 20)]
+
+
+def test_a_historys_repetitions_are_one_run_and_its_aggregates_no_benchmarks():
+    rows = [
+        ("A", 1),
+        ("A", 2),
+        ("A", 9),
+        ("A_mean", 4),
+        ("A_stddev", 3),
+        ("B_mean", 5),
+        ("B_median", 6),
+        ("B_cv", 1),
+    ]
+    reading = read(history("googlecpp", [(*row, "ns/iter") for row in rows]))
+    assert gating(reading) == {("A", "real_time"): [1, 2, 9], ("B", "real_time"): [6]}
+
+
+def test_a_flag_overrules_a_historys_tool_and_a_unit_that_does_says_so():
+    text = history("customSmallerIsBetter", [("a", 1, "points"), ("b", 1, "ops/s")])
+    assert [each.lower_is_better for each in read(text).results] == [True, False]
+    assert "despite customSmallerIsBetter" in read(text).notes[0]
+    flipped = read(text, higher_is_better=["a"], lower_is_better=["b"])
+    assert [each.lower_is_better for each in flipped.results] == [False, True]
+
+
+@pytest.mark.parametrize("header", ["commit,name", "SHA,Benchmark", "commit_sha,case"])
+def test_a_table_keeps_its_commits_under_other_usual_names(header):
+    reading = read(f"{header},value,unit\naaaaaaa,x,1,ms\nbbbbbbb,x,2,ms\n")
+    assert [(each.stamp.commit, each.case) for each in reading.results] == [("a" * 7, "x"), ("b" * 7, "x")]
+
+
+def test_a_flag_adds_hardware_but_merges_no_testbeds():
+    text = "case,value,unit,testbed\nx,1,ms,a100\nx,2,ms,h100\n"
+    assert read(text, hardware=["cpu = EPYC"]).results[0].stamp.header()["hardware"] == {"cpu": "EPYC"}
+    for options, message in (({"testbed": "gpu"}, "2 testbeds"), ({"hardware": ["cpu"]}, "KEY=VALUE")):
+        with pytest.raises(InputError, match=message):
+            read(text, **options)

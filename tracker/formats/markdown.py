@@ -1,0 +1,64 @@
+"""Reads the tables of a Markdown page, each with the text around it."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from tracker.formats.collecting import Collector
+from tracker.formats.notation import Notation
+from tracker.formats.records import Record
+from tracker.formats.tables import Fits, lines, misfit, named, piped
+
+_HEADING = re.compile(r"(#{1,6}) (.+)")
+
+
+@dataclass
+class _Table:
+    names: list[str]
+    above: str
+    section: str
+    rows: list[tuple[int, str]] = field(default_factory=list)
+    below: list[str] = field(default_factory=list)
+
+
+def records(text: str, fits: Fits, into: Collector, decimal: str | None) -> Iterator[Record]:
+    notation = Notation(lambda: re.findall(r"[\d.,]+", text), decimal, points=True)
+    for table in _tables(text, fits, into):
+        below = "".join(table.below)
+        for number, line in table.rows:
+            cells = piped(line)
+            unclosed = line.lstrip().startswith("|") and not line.rstrip().endswith("|")
+            if unclosed or len(cells) != len(table.names):
+                into.skip("incomplete", misfit(len(cells) - unclosed, len(table.names)), line=number)
+            else:
+                fields = dict(zip(table.names, cells, strict=True))
+                yield Record(number, fields, notation, table.above, below, table.section)
+
+
+def _tables(text: str, fits: Fits, into: Collector) -> Iterator[_Table]:
+    table, foreign, previous = _Table([], "", ""), False, 0
+    headings: list[str] = []
+    for number, line in enumerate(itertools.chain(lines(text), [""]), start=1):
+        in_table = line.count("|") > 1 or line.startswith("|")
+        # Only a header is without numbers.
+        names = named(piped(line)) if in_table and not re.search(r"\d\.\d", line) else []
+        if not line or (names and fits(dict.fromkeys(names, ""))):
+            yield table
+            table, foreign = _Table(names, "".join(table.below), " / ".join(filter(None, headings))), False
+        elif foreign or not (in_table and table.names):
+            table.below.append(line)
+            if heading := _HEADING.match(line):
+                depth = len(heading[1]) - 1
+                headings = [*(headings + [""] * depth)[:depth], heading[2].strip()]
+        elif line.strip("|:- \t\n"):
+            table.rows.append((number, line))
+        # A rule under what seemed a row: that was the header of some other table.
+        elif "-" in line and table.rows and table.rows[-1][0] == previous and _is_words(table.rows[-1][1]):
+            foreign = True
+            into.skip("invalid", "this table is not of a format that is being read", line=table.rows.pop()[0])
+        previous = number if line.strip() else previous
+
+
+def _is_words(line: str) -> bool:
+    return not any(cell[:1].isdigit() for cell in piped(line))

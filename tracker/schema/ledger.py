@@ -1,0 +1,140 @@
+"""The ledger: what a project has concluded from its runs, in a form that names no row of one database."""
+
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field, StringConstraints
+
+from tracker.schema.basics import Amount, Line, Model, Name, Sha
+from tracker.schema.comparisons import Comparison, Verdict
+from tracker.schema.results import MAX_RESULTS, Series
+
+Text = Annotated[str, StringConstraints(max_length=20_000, pattern=r"^[^\x00]*$")]
+Texts = Annotated[list[Text], Field(max_length=MAX_RESULTS)]
+Standing = Literal["suspect", "confirmed", "withdrawn"]
+Purpose = Annotated[
+    str,
+    StringConstraints(
+        max_length=1000, pattern=r"^(landed|scheduled|suspect|drift|probe|pull|request)( [^\x00]+)?$"
+    ),
+]
+
+
+class CommitEntry(Model):
+    """Commits come first, in the branch's order, since not all that the rest names have a run."""
+
+    entry: Literal["commit"]
+    sha: Sha
+    branch: Name
+    parent: Sha | None = None
+    title: Text = ""
+    author: Text = ""
+    date: AwareDatetime | None = None
+
+
+class JobName(Model):
+    testbed: Name
+    head: Sha
+    purpose: Purpose
+
+
+class ComparisonEntry(Model):
+    entry: Literal["comparison"]
+    purpose: Purpose
+    cases: Texts = []
+    queued_at: AwareDatetime
+    measured_at: AwareDatetime
+    run: Name | None = Field(None, description="The id under which the head's samples are in the history.")
+    chained: Annotated[list[int], Field(max_length=MAX_RESULTS)] = Field(
+        [], description="Indices into `results`, then `informing`, of the ratios that add up to the history."
+    )
+    comparison: Comparison
+
+    @property
+    def job(self) -> JobName:
+        compared = self.comparison
+        return JobName(testbed=compared.testbed.name, head=compared.head.commit, purpose=self.purpose)
+
+
+class Move(Model):
+    """A series that a comparison saw move."""
+
+    job: JobName
+    series: Series
+    fixed_by: Sha | None = None
+    remaining: Amount | None = None
+
+
+class Change(Model):
+    """A series that moved in its history, somewhere after `base`, up to `last`."""
+
+    testbed: Name
+    series: Series
+    kind: Literal["step", "drift", "variance"]
+    base: Sha
+    commit: Sha
+    last: Sha
+    narrowed_first: Sha | None = None
+    narrowed_last: Sha | None = None
+    fixed_by: Sha | None = None
+    before: Amount | None = None
+    after: Amount | None = None
+    ratio: Amount | None = None
+    low: Amount | None = None
+    high: Amount | None = None
+    worse: bool
+    standing: Standing
+    paired: bool = False
+    decision: Text = ""
+    versions: Texts = []
+    job: JobName | None = None
+
+
+class Triage(Model):
+    action: Literal["acknowledge", "expected", "false_alarm", "reopen", "comment", "measure"]
+    user: Line
+    note: Text = ""
+    link: Line = ""
+    created_at: AwareDatetime
+
+
+class AlertEntry(Model):
+    entry: Literal["alert"]
+    kind: Literal["commit", "range", "step", "drift"]
+    commit: Sha
+    first: Sha | None = None
+    last: Sha | None = None
+    fixed_by: Sha | None = None
+    standing: Standing
+    verdict: Verdict
+    sentence: Text = ""
+    note: Text = ""
+    partial_fix: Text = ""
+    cases: Texts = []
+    ratio: Amount | None = None
+    low: Amount | None = None
+    high: Amount | None = None
+    created_at: AwareDatetime
+    moves: list[Move] = []
+    changes: list[Change] = []
+    triage: list[Triage] = []
+
+
+Entry = CommitEntry | ComparisonEntry | AlertEntry
+ENTRIES: dict[str, type[Entry]] = {"commit": CommitEntry, "comparison": ComparisonEntry, "alert": AlertEntry}
+# The fields of a change or an alert that name commits.
+COMMITS = ("base", "commit", "first", "last", "narrowed_first", "narrowed_last", "fixed_by")
+
+
+class Ledger(Model):
+    """Some entries. Each comes after those that it names."""
+
+    entries: list[Annotated[Entry, Field(discriminator="entry")]]
+    next: str | None = Field(None, description="Give it as `after` for the next page; null on the last.")
+
+
+class Restored(Model):
+    """How many of each were new."""
+
+    comparisons: int = 0
+    alerts: int = 0
+    results: int = Field(0, description="Those that came with the comparisons.")

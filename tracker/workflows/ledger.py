@@ -1,0 +1,107 @@
+"""Restores a ledger's commits and comparisons. What a project has already stays, and nobody is notified."""
+
+import itertools
+from collections.abc import Sequence
+from typing import cast
+
+from sqlalchemy.orm import Session
+
+from tracker import wording
+from tracker.schema.comparisons import Outcome, Verdict
+from tracker.schema.ledger import AlertEntry, CommitEntry, ComparisonEntry, Entry, Restored
+from tracker.schema.readings import Stamp
+from tracker.schema.results import Run
+from tracker.store import comparisons, jobs, leases, ledger_matching, projects, runs
+from tracker.store.ledger import RESTORED
+from tracker.store.models import ComparisonRow, JobRow, JobState, ProjectRow
+from tracker.workflows import ledger_alerts, placing, queue
+
+_COMMITS_AT_ONCE = 5000
+
+
+def restore(session: Session, project_id: int, entries: Sequence[Entry]) -> Restored:
+    project, restored = projects.locked(session, project_id), Restored()
+    commits = (each for each in entries if isinstance(each, CommitEntry))
+    while some := list(itertools.islice(commits, _COMMITS_AT_ONCE)):
+        _commits(session, project, some)
+    for entry in entries:
+        if isinstance(entry, ComparisonEntry):
+            _comparison(session, project, entry, restored)
+        elif isinstance(entry, AlertEntry):
+            restored.alerts += ledger_alerts.restore(session, project, entry)
+    return restored
+
+
+def _commits(session: Session, project: ProjectRow, entries: list[CommitEntry]) -> None:
+    stamps = {
+        each.sha: Stamp(
+            each.sha,
+            each.branch,
+            parents=[each.parent] if each.parent else None,
+            title=each.title,
+            date=each.date,
+        )
+        for each in entries
+    }
+    placed = placing.place_all(session, project, stamps)
+    ledger_matching.add_authors(
+        session, {placed[each.sha][0]: each.author for each in entries if each.author}
+    )
+
+
+def _comparison(session: Session, project: ProjectRow, entry: ComparisonEntry, restored: Restored) -> None:
+    comparison = entry.comparison
+    if (job := _done_job(session, project, entry)) is None:
+        return
+    outcomes = [
+        each.model_copy(update={"gates": gates})
+        for gates, own in ((True, comparison.results), (False, comparison.informing))
+        for each in own
+    ]
+    header = comparison.model_dump(mode="json", exclude={"results", "informing"})
+    sentence, chained = wording.headline(comparison.results), set(entry.chained)
+    row = ComparisonRow(job=job, verdict=comparison.verdict, sentence=sentence, header=header)
+    for outcome in comparisons.add_outcomes(session, row, outcomes):
+        outcome.chained = outcome.ordinal in chained
+    restored.comparisons += 1
+    if entry.run:
+        restored.results += _run(session, project, row, entry, outcomes)
+
+
+def _done_job(session: Session, project: ProjectRow, entry: ComparisonEntry) -> JobRow | None:
+    """None if it has its comparison. One that waits for the same measurement need not be done again."""
+    name, base = entry.job, entry.comparison.base.commit
+    testbed = projects.ensure_testbed(session, project.id, name.testbed)
+    head = ledger_alerts.commit(session, project, name.head)
+    if job := ledger_matching.job(session, testbed.id, head, name.purpose):
+        if ledger_matching.comparison(session, job):
+            return None
+        leases.cancel(session, job)
+        queue.enter(job, JobState.DONE)
+    else:
+        alike = name.purpose.split()[0] in (jobs.LANDED, jobs.SCHEDULED)
+        job = jobs.queue(session, testbed.id, name.purpose if alike else name.purpose + RESTORED, base, head)
+    job.state, job.base, job.cases, job.log = JobState.DONE, base, entry.cases, ""
+    job.created_at, job.changed_at = entry.queued_at, entry.measured_at
+    return job
+
+
+def _run(
+    session: Session, project: ProjectRow, row: ComparisonRow, entry: ComparisonEntry, outcomes: list[Outcome]
+) -> int:
+    """Agents' runs are not for the detector, so they come this way and not as uploads. Count the results."""
+    job, name = row.job, cast(str, entry.run)
+    if known := runs.named(session, project.id, name):
+        if (known.commit_id, known.testbed_id) == (job.head_id, job.testbed_id):
+            row.run_id, known.uploaded, known.unread = known.id, False, False
+        return 0
+    broken = {each.case for each in outcomes if each.verdict in (Verdict.WRONG, Verdict.FAILED)}
+    results = [
+        each.as_result(each.head_samples)
+        for each in outcomes
+        if each.head_samples and each.case not in broken
+    ]
+    header = {"commit": job.head.sha, "branch": (project.branch or "-")[:200], "testbed": job.testbed.name}
+    run = Run.model_validate(header | {"environment": entry.comparison.head.environment, "results": results})
+    row.run_id = runs.add(session, name, job.head, job.testbed_id, run).id
+    return len(results)

@@ -1,0 +1,39 @@
+"""A project's comparisons, alerts and triage go out for an export, and come back from one."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query
+
+from tracker.schema.ledger import Ledger, Restored
+from tracker.store import ledger as stored
+from tracker.store.models import ProjectRow, Scope
+from tracker.workflows import ledger
+from web.api.access import Calling, Readable
+from web.context import Db, Reading
+
+router = APIRouter(prefix="/projects/{project}/ledger", tags=["imports"])
+
+
+async def _administered(project: str, caller: Calling) -> ProjectRow:
+    """A ledger speaks for agents and for other people."""
+    return caller.require(project, Scope.ADMIN).project
+
+
+@router.get("", response_model_exclude_defaults=True)
+def get_ledger(
+    project: str,
+    owner: Readable,
+    session: Reading,
+    after: Annotated[str | None, Query(pattern=r"^[0-2]-[0-9]{1,10}-[0-9]{1,9}$")] = None,
+) -> Ledger:
+    stage, place, last = map(int, (after or "0-0-0").split("-"))
+    entries, cursor = stored.page(session, owner, (stage, min(place, 2**31 - 1), last) if after else None)
+    return Ledger(entries=entries, next=cursor and "-".join(map(str, cursor)))
+
+
+@router.post("")
+def restore_ledger(
+    project: str, owner: Annotated[ProjectRow, Depends(_administered)], given: Ledger, database: Db
+) -> Restored:
+    with database.write() as session:
+        return ledger.restore(session, owner.id, given.entries)
