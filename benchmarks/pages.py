@@ -44,7 +44,9 @@ def fill(database: Database, commits: int, cases: list[Series]) -> None:
         fixed = {"ordinal": 0, "gates": True, "independent": True, "samples": [8.0] * 10}
         for run_id in range(1, commits + 1):
             rows = [
-                fixed | {"series_id": each, "run_id": run_id, "value": noise.gauss(8, 0.1)} for each in ids
+                fixed
+                | {"series_id": each, "run_id": run_id, "commit_id": run_id, "value": noise.gauss(8, 0.1)}
+                for each in ids
             ]
             session.connection().execute(insert(ResultRow), rows)
         for at in range(commits - 1, 0, -commits // ALERTS):

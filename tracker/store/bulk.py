@@ -1,13 +1,43 @@
-"""Inserts many rows at once. SQLAlchemy's own way spends more on each row than the database does."""
+"""Many rows or keys in one statement. SQLAlchemy's own way spends more on each than the database does."""
 
+import functools
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import bindparam, insert
-from sqlalchemy.orm import Session
+from sqlalchemy import ARRAY, JSON, Connection, Dialect, Table, bindparam
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.orm import QueryableAttribute, Session
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
 
 from tracker.store.columns import Row
+
+_ROWS_AT_ONCE = 2000
+
+
+class _Among(FunctionElement[bool]):
+    inherit_cache = True
+
+
+@compiles(_Among, "postgresql")
+def _in_array(among: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    return "{} = ANY({})".format(*(compiler.process(each, **options) for each in among.clauses))
+
+
+@compiles(_Among)
+def _in_json(among: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    parts = (compiler.process(each, **options) for each in among.clauses)
+    return "{} IN (SELECT value FROM json_each({}))".format(*parts)
+
+
+def among(column: QueryableAttribute[Any], values: Iterable[Any] | str) -> _Among:
+    """`IN`, for any number of values of an indexed column. A text names the parameter that will give them."""
+    kind = JSON().with_variant(ARRAY(column.type), "postgresql")
+    if isinstance(values, str):
+        return _Among(column, bindparam(values, type_=kind))
+    return _Among(column, bindparam(None, list(values), kind))
 
 
 def insert_all(session: Session, kind: type[Row], columns: Mapping[str, Sequence[Any]], **same: Any) -> None:
@@ -15,18 +45,40 @@ def insert_all(session: Session, kind: type[Row], columns: Mapping[str, Sequence
     if not (count := len(next(iter(columns.values())))):
         return
     connection, table = session.connection(), Row.metadata.tables[kind.__tablename__]
-    dialect = connection.dialect
-    values: dict[str, Iterable[Any]] = {}
-    for name in (*columns, *same):
-        convert = table.c[name].type.dialect_impl(dialect).bind_processor(dialect)
+    target, converters = _target(connection.dialect, table, (*columns, *same))
+    values: list[Iterable[Any]] = []
+    for name, convert in converters.items():
         if name in same:
-            values[name] = itertools.repeat(convert(same[name]) if convert else same[name], count)
+            values.append(itertools.repeat(convert(same[name]) if convert else same[name], count))
         else:
-            values[name] = map(convert, columns[name]) if convert else columns[name]
-    statement = (
-        insert(table).inline().values({name: bindparam(name) for name in values}).compile(dialect=dialect)
-    )
-    order = statement.positiontup or list(values)
-    rows = list(zip(*(values[name] for name in order), strict=True))
-    named = rows if dialect.positional else [dict(zip(order, row, strict=True)) for row in rows]
-    connection.exec_driver_sql(str(statement), named)
+            values.append(map(convert, columns[name]) if convert else columns[name])
+    rows = zip(*values, strict=True)
+    if connection.dialect.name == "postgresql":
+        _copy(connection, f"COPY {target} FROM STDIN", rows)
+        return
+    while part := list(itertools.islice(rows, _ROWS_AT_ONCE)):
+        connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({', '.join('?' * len(values))})", part)
+
+
+@functools.lru_cache(32)
+def _target(dialect: Dialect, table: Table, names: tuple[str, ...]) -> tuple[str, dict[str, Any]]:
+    """The table and its columns in SQL, and what turns each column's values into the driver's."""
+    quoted = ", ".join(map(dialect.identifier_preparer.quote, names))
+    converters = {name: table.c[name].type.dialect_impl(dialect).bind_processor(dialect) for name in names}
+    return f"{table.name} ({quoted})", converters
+
+
+def _copy(connection: Connection, statement: str, rows: Iterable[tuple[Any, ...]]) -> None:
+    driver: Any = connection.connection.driver_connection
+    failure = connection.dialect.loaded_dbapi.Error
+    try:
+        with driver.cursor() as cursor, cursor.copy(statement) as copy:
+            for row in rows:
+                copy.write_row(row)
+    except failure as error:
+        # SQLAlchemy does this for the statements that go through it.
+        if driver.broken:
+            connection.invalidate(error)
+        raise DBAPIError.instance(
+            statement, None, error, failure, connection_invalidated=driver.broken
+        ) from error

@@ -22,13 +22,13 @@ class Points(NamedTuple):
 def points(session: Session, series_id: int, before: int | None, limit: int) -> Points:
     """The newest on the branch, or the newest before a position."""
     query = (
-        select(CommitRow.position, CommitRow.sha, ResultRow.value, RunRow.id, RunRow.environment_sum)
-        .select_from(ResultRow)
-        .join(RunRow)
-        .join(CommitRow)
+        select(
+            CommitRow.position, CommitRow.sha, ResultRow.value, ResultRow.run_id, ResultRow.environment_sum
+        )
+        .join_from(ResultRow, CommitRow, CommitRow.id == ResultRow.commit_id)
         .where(ResultRow.series_id == series_id)
         .where(CommitRow.position.is_not(None) if before is None else CommitRow.position < before)
-        .order_by(CommitRow.position.desc(), RunRow.id.desc())
+        .order_by(CommitRow.position.desc(), ResultRow.run_id.desc())
     )
     return Points(*zip(*session.connection().execute(query.limit(limit)).all()[::-1], strict=True))
 

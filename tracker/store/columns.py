@@ -50,7 +50,8 @@ class Row(DeclarativeBase):
         }
     )
     type_annotation_map: ClassVar[dict[Any, Any]] = {
-        str: Text,
+        # So that text is ordered and matched as on SQLite, whatever the server's locale.
+        str: Text().with_variant(Text(collation="C"), "postgresql"),
         float: Double,
         datetime: Moment,
         list[float]: Packed,

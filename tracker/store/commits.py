@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import Select, func, insert, select, update
+from sqlalchemy import Select, bindparam, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from tracker import git
@@ -12,6 +13,14 @@ from tracker.store.models import CommitRow, Plan
 
 SHORTEST_SHA = 7
 MAX_TITLE = 1000
+
+# Every upload asks these, and building a query costs more than answering it.
+_IN_PROJECT, _STARTING = CommitRow.project_id == bindparam("project"), (bindparam("low"), bindparam("high"))
+_NAMED_LIKE = select(CommitRow).where(_IN_PROJECT, CommitRow.sha.between(*_STARTING))
+_PARENT_LIKE = select(CommitRow).where(_IN_PROJECT, CommitRow.parent.between(*_STARTING))
+_LAST = select(func.max(CommitRow.position)).where(_IN_PROJECT)
+# The sum keeps a planner from walking the whole branch in search of a later date.
+_FIRST_LATER = select(func.min(CommitRow.position + 0)).where(_IN_PROJECT, CommitRow.date > bindparam("date"))
 
 
 def _of(project_id: int) -> Select[CommitRow]:
@@ -22,10 +31,14 @@ def _on_branch(project_id: int) -> Select[CommitRow]:
     return _of(project_id).where(CommitRow.position.is_not(None))
 
 
+def _like(session: Session, query: Select[CommitRow], project_id: int, sha: str) -> Sequence[CommitRow]:
+    start = sha[:SHORTEST_SHA]
+    return session.scalars(query, {"project": project_id, "low": start, "high": start + "g"}).all()
+
+
 def matching(session: Session, project_id: int, sha: str) -> list[CommitRow]:
     """The commits that a name can mean, where either it or the stored one may be abbreviated."""
-    start = sha[:SHORTEST_SHA]
-    near = session.scalars(_of(project_id).where(CommitRow.sha.between(start, start + "g"))).all()
+    near = _like(session, _NAMED_LIKE, project_id, sha)
     exact = [commit for commit in near if commit.sha == sha]
     return exact or [commit for commit in near if commit.sha.startswith(sha) or sha.startswith(commit.sha)]
 
@@ -97,9 +110,8 @@ def watched_before(session: Session, project_id: int, position: int, limit: int)
 
 def child(session: Session, commit: CommitRow) -> CommitRow | None:
     """The first commit on the branch that names this one as its first parent."""
-    start = commit.sha[:SHORTEST_SHA]
-    query = _on_branch(commit.project_id).where(CommitRow.parent.between(start, start + "g"))
-    for other in session.scalars(query.order_by(CommitRow.position)).all():
+    near = _like(session, _PARENT_LIKE, commit.project_id, commit.sha)
+    for other in sorted((each for each in near if each.position is not None), key=attrgetter("position")):
         if other.parent and (other.parent.startswith(commit.sha) or commit.sha.startswith(other.parent)):
             return other
     return None
@@ -107,19 +119,25 @@ def child(session: Session, commit: CommitRow) -> CommitRow | None:
 
 def end(session: Session, project_id: int) -> int:
     """The position after the last."""
-    last = session.scalar(select(func.max(CommitRow.position)).where(CommitRow.project_id == project_id))
+    last = session.scalar(_LAST, {"project": project_id})
     return 0 if last is None else last + 1
 
 
 def first_later(session: Session, project_id: int, date: datetime) -> int | None:
-    query = select(func.min(CommitRow.position)).where(CommitRow.project_id == project_id)
-    return session.scalar(query.where(CommitRow.date > date))
+    return session.scalar(_FIRST_LATER, {"project": project_id, "date": date})
 
 
-def insert_at(session: Session, commit: CommitRow, position: int) -> None:
-    later = update(CommitRow).where(CommitRow.project_id == commit.project_id, CommitRow.position >= position)
-    session.execute(later.values(position=CommitRow.position + 1))
-    commit.position = position
+def insert_at(session: Session, commit: CommitRow, position: int | None) -> None:
+    """With None, at the end."""
+    after_all = end(session, commit.project_id)
+    if position is not None and position < after_all:
+        later = (
+            update(CommitRow).filter_by(project_id=commit.project_id).where(CommitRow.position >= position)
+        )
+        session.execute(later.values(position=CommitRow.position + 1))
+    commit.position = after_all if position is None else position
+    session.add(commit)
+    session.flush()
 
 
 def first_from(session: Session, project_id: int, position: int) -> CommitRow | None:

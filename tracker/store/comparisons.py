@@ -106,7 +106,9 @@ def case_history(session: Session, like: SeriesRow, limit: int) -> list[tuple[Ou
     """Where the series moved or its case was broken, newest first."""
     moved = (OutcomeRow.series_id == like.id) & OutcomeRow.verdict.in_([Verdict.SLOWER, Verdict.FASTER])
     broken = OutcomeRow.broken & (SeriesRow.version == like.version)
-    query = _of_case(like, moved | broken).order_by(CommitRow.position.desc()).limit(limit)
+    # It follows from the two, but lets the index skip all that stayed the same.
+    rare = OutcomeRow.verdict.in_([Verdict.SLOWER, Verdict.FASTER, *_BROKEN])
+    query = _of_case(like, rare, moved | broken).order_by(CommitRow.position.desc()).limit(limit)
     return [(outcome, commit) for outcome, commit in session.execute(query)]
 
 

@@ -10,10 +10,13 @@ from sqlalchemy.orm import QueryableAttribute, Session
 
 from tracker.schema.readings import Stamp
 from tracker.store import bulk
+from tracker.store.bulk import among
 from tracker.store.columns import now
 from tracker.store.commits import SHORTEST_SHA
 from tracker.store.models import CommitRow, Plan, ResultRow, RunRow
-from tracker.store.runs import environment_sum
+from tracker.store.runs import Holder, environment_sum
+
+Stored = Counter[tuple[int, int, tuple[float, ...] | float]]
 
 
 def _near(
@@ -78,27 +81,36 @@ def _last_id(session: Session, column: QueryableAttribute[int]) -> int:
     return session.scalar(select(func.max(column))) or 0
 
 
-def stored_samples(
-    session: Session, commit_ids: Collection[int], series_ids: Collection[int]
-) -> Counter[tuple[int, int, tuple[float, ...]]]:
-    """How often each commit has each series with each list of samples."""
+def stored_samples(session: Session, commit_ids: Collection[int], series_ids: Collection[int]) -> Stored:
+    """How often each commit has each series with each list of samples; in a thinned run, with each median."""
     if not series_ids:
         return Counter()
-    query = select(RunRow.commit_id, ResultRow.series_id, ResultRow.samples).join_from(RunRow, ResultRow)
-    # The sum keeps a planner from probing every pairing of a run and a series, or whole histories.
-    few_commits = len(commit_ids) < len(series_ids) / 100
-    series_id = ResultRow.series_id if few_commits else ResultRow.series_id + 0
-    query = query.where(RunRow.commit_id.in_(commit_ids), series_id.in_(series_ids))
-    return Counter((commit, owner, tuple(samples)) for commit, owner, samples in session.execute(query))
+    columns = (ResultRow.commit_id, ResultRow.series_id, ResultRow.samples, RunRow.thinned_at.is_not(None))
+    query = select(*columns).join_from(ResultRow, RunRow)
+    if len(commit_ids) < len(series_ids) / 100:
+        query = query.where(among(ResultRow.series_id, series_ids), among(ResultRow.commit_id, commit_ids))
+    else:
+        # Probing every pairing of a commit and a series would cost more than reading the commits' runs.
+        query = query.where(among(RunRow.commit_id, commit_ids))
+    return Counter(
+        (commit_id, series_id, samples[0] if thinned else tuple(samples))
+        for commit_id, series_id, samples, thinned in session.connection().execute(query)
+        if series_id in series_ids
+    )
+
+
+def has_any(session: Session, run: RunRow, series_ids: Collection[int]) -> bool:
+    query = select(ResultRow.series_id).filter_by(run_id=run.id).where(among(ResultRow.series_id, series_ids))
+    return session.scalar(query.limit(1)) is not None
 
 
 def taken_names(session: Session, project_id: int, names: Collection[str]) -> set[str]:
-    query = select(RunRow.name).filter_by(project_id=project_id).where(RunRow.name.in_(names))
+    query = select(RunRow.name).filter_by(project_id=project_id).where(among(RunRow.name, names))
     return set(session.scalars(query))
 
 
-def add_runs(session: Session, project_id: int, runs: Sequence[tuple[str, int, int, Stamp]]) -> list[int]:
-    """Each has a name and the ids of its commit and its testbed. Return their ids, in order."""
+def add_runs(session: Session, project_id: int, runs: Sequence[tuple[str, int, int, Stamp]]) -> list[Holder]:
+    """Each has a name and the ids of its commit and its testbed. Return them in order."""
     last = _last_id(session, RunRow.id)
     columns: dict[str, Sequence[Any]] = {
         "name": [run[0] for run in runs],
@@ -111,4 +123,5 @@ def add_runs(session: Session, project_id: int, runs: Sequence[tuple[str, int, i
     bulk.insert_all(session, RunRow, columns, project_id=project_id, **same)
     added = select(RunRow.name, RunRow.id).where(RunRow.id > last, RunRow.project_id + 0 == project_id)
     ids = dict(session.connection().execute(added).all())
-    return [ids[name] for name in columns["name"]]
+    run_ids = [ids[name] for name in columns["name"]]
+    return list(map(Holder, run_ids, columns["commit_id"], columns["environment_sum"]))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import func, or_, select, union
 from sqlalchemy.orm import Session, aliased
 
+from tracker.store.bulk import among
 from tracker.store.models import (
     CommitRow,
     ComparisonRow,
@@ -45,25 +46,20 @@ def recent(
 ) -> dict[int, list[float]]:
     """Each series' latest values on the branch, in ancestry order, without sorting its whole history.
 
-    They are among those that arrived last, or, after old runs were imported, at the newest commits.
+    They are at the commits that arrived last, or, after old runs were imported, at the newest ones.
     """
     own = aliased(ResultRow)
-    nth = select(own.run_id).where(own.series_id == SeriesRow.id).order_by(own.run_id.desc())
-    starts = select(
-        SeriesRow.id, func.coalesce(nth.offset(count - 1).limit(1).scalar_subquery(), 0).label("run")
-    )
-    start = starts.where(SeriesRow.id.in_(series_ids)).cte().prefix_with("MATERIALIZED")
-    keys = select(ResultRow.series_id, ResultRow.run_id, ResultRow.value)
-    arrived = keys.join(start, (start.c.id == ResultRow.series_id) & (ResultRow.run_id >= start.c.run))
+    nth = select(own.commit_id).where(own.series_id == SeriesRow.id).order_by(own.commit_id.desc())
+    since = func.coalesce(nth.offset(count - 1).limit(1).scalar_subquery(), 0).label("since")
+    starts = select(SeriesRow.id, since).where(among(SeriesRow.id, series_ids))
+    start = starts.cte().prefix_with("MATERIALIZED")
+    keys = select(ResultRow.series_id, ResultRow.commit_id, ResultRow.run_id, ResultRow.value)
+    arrived = keys.join(start, (start.c.id == ResultRow.series_id) & (ResultRow.commit_id >= start.c.since))
     tip = select(CommitRow.id).filter_by(project_id=project_id).where(CommitRow.position.is_not(None))
-    at_tip = select(RunRow.id).where(
-        RunRow.commit_id.in_(tip.order_by(CommitRow.position.desc()).limit(count))
-    )
-    both = union(
-        arrived, keys.where(ResultRow.series_id.in_(series_ids), ResultRow.run_id.in_(at_tip))
-    ).subquery()
-    query = select(both.c.series_id, both.c.value).join(RunRow, RunRow.id == both.c.run_id).join(CommitRow)
-    query = query.where(CommitRow.position.is_not(None)).order_by(CommitRow.position, RunRow.id)
+    at_tip = ResultRow.commit_id.in_(tip.order_by(CommitRow.position.desc()).limit(count))
+    both = union(arrived, keys.where(among(ResultRow.series_id, series_ids), at_tip)).subquery()
+    query = select(both.c.series_id, both.c.value).join(CommitRow, CommitRow.id == both.c.commit_id)
+    query = query.where(CommitRow.position.is_not(None)).order_by(CommitRow.position, both.c.run_id)
     found: dict[int, list[float]] = {series_id: [] for series_id in series_ids}
     for series_id, value in session.execute(query):
         found[series_id].append(value)

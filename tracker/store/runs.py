@@ -1,33 +1,55 @@
 """Queries for runs and their raw samples."""
 
+import hashlib
 import json
 import statistics
 import zlib
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from tracker.schema.readings import Measured
 from tracker.schema.results import Result, Run, Work
 from tracker.store import bulk, series
-from tracker.store.models import CommitRow, ResultRow, RunRow
-from tracker.store.projects import digest
+from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow
+
+# Every upload asks these, and building a query costs more than answering it.
+_NAMED = select(RunRow.id).filter_by(project_id=bindparam("project"), name=bindparam("name"))
+_FIELDS = select(
+    *(SeriesRow.benchmark, SeriesRow.params, SeriesRow.metric, SeriesRow.unit, SeriesRow.lower_is_better),
+    *(SeriesRow.version, ResultRow.gates, ResultRow.samples, ResultRow.independent),
+    *(ResultRow.work_bytes, ResultRow.work_flops),
+).join_from(ResultRow, SeriesRow)
+_OF_RUN = _FIELDS.where(ResultRow.run_id == bindparam("run")).order_by(ResultRow.ordinal)
+
+
+class Holder(NamedTuple):
+    """What a run's results repeat of it."""
+
+    run_id: int
+    commit_id: int
+    environment_sum: int
 
 
 def content_digest(run: Run) -> str:
     """Ignores the order of keys and results, and defaults, so that a new optional field changes nothing."""
-    ordered = sorted(run.results, key=lambda result: (result.case, result.metric, result.version))
-    content = run.model_copy(update={"results": ordered}).model_dump(mode="json", exclude_defaults=True)
-    return digest(json.dumps(content, sort_keys=True))
+    header = run.model_dump(mode="json", exclude={"results"}, exclude_defaults=True)
+    written = Result.__pydantic_serializer__.to_json
+    # A result's `case` holds its params, in order.
+    parts = sorted(written(result, exclude={"params"}, exclude_defaults=True) for result in run.results)
+    return hashlib.sha256(b"".join([json.dumps(header, sort_keys=True).encode(), *parts])).hexdigest()
 
 
 def named(session: Session, project_id: int, name: str) -> RunRow | None:
-    return session.scalar(select(RunRow).filter_by(project_id=project_id, name=name))
+    run_id = session.connection().scalar(_NAMED, {"project": project_id, "name": name})
+    return None if run_id is None else session.get(RunRow, run_id)
 
 
-def add(session: Session, name: str, commit: CommitRow, testbed_id: int, run: Run) -> RunRow:
+def add(
+    session: Session, name: str, commit: CommitRow, testbed_id: int, run: Run, uploaded: bool = False
+) -> RunRow:
     row = RunRow(
         project_id=commit.project_id,
         name=name,
@@ -36,11 +58,15 @@ def add(session: Session, name: str, commit: CommitRow, testbed_id: int, run: Ru
         digest=content_digest(run),
         environment_sum=environment_sum(run.environment),
         header=run.model_dump(mode="json", exclude={"results"}),
+        uploaded=uploaded,
+        unread=uploaded,
+        findings=[],
     )
     session.add(row)
     session.flush()
     owners = series.exactly(session, testbed_id, run.results, run.version)
-    add_results(session, {row.id: list(zip(owners, run.results, strict=True))})
+    holder = Holder(row.id, row.commit_id, row.environment_sum)
+    add_results(session, {holder: list(zip(owners, run.results, strict=True))}, uploaded)
     return row
 
 
@@ -48,12 +74,15 @@ def environment_sum(environment: dict[str, str]) -> int:
     return zlib.crc32(json.dumps(environment, sort_keys=True).encode()) >> 1 if environment else 0
 
 
-def add_results(session: Session, by_run: Mapping[int, Sequence[tuple[int, Measured]]]) -> None:
+def add_results(
+    session: Session, by_run: Mapping[Holder, Sequence[tuple[int, Measured]]], uploaded: bool
+) -> None:
     """Each run's results, with the ids of their series."""
     found = [result for own in by_run.values() for _, result in own]
-    columns: dict[str, list[Any]] = {
+    holders = [holder for holder, own in by_run.items() for _ in own]
+    columns: dict[str, Sequence[Any]] = {
         "series_id": [series_id for own in by_run.values() for series_id, _ in own],
-        "run_id": [run_id for run_id, own in by_run.items() for _ in own],
+        **{name: [holder[at] for holder in holders] for at, name in enumerate(Holder._fields)},
         "ordinal": [ordinal for own in by_run.values() for ordinal in range(len(own))],
         "value": [statistics.median(each.samples) for each in found],
         "samples": [each.samples for each in found],
@@ -62,7 +91,7 @@ def add_results(session: Session, by_run: Mapping[int, Sequence[tuple[int, Measu
         "work_bytes": [each.work and each.work.bytes for each in found],
         "work_flops": [each.work and each.work.flops for each in found],
     }
-    bulk.insert_all(session, ResultRow, columns)
+    bulk.insert_all(session, ResultRow, columns, uploaded=uploaded)
 
 
 def results(session: Session, run: RunRow, limit: int | None = None) -> Sequence[ResultRow]:
@@ -71,16 +100,29 @@ def results(session: Session, run: RunRow, limit: int | None = None) -> Sequence
 
 
 def as_result(row: ResultRow, run_version: str) -> Result:
-    fields = series.fields(row.series)
-    if fields["version"] == run_version:
-        del fields["version"]
-    if row.work_bytes is not None and row.work_flops is not None:
-        fields["work"] = Work(bytes=row.work_bytes, flops=row.work_flops)
-    return Result(**fields, gates=row.gates, samples=row.samples, independent=row.independent)
+    own = (row.gates, row.samples, row.independent, row.work_bytes, row.work_flops)
+    return _result((*series.fields(row.series).values(), *own), run_version)
+
+
+def _result(row: Sequence[Any], run_version: str) -> Result:
+    benchmark, params, metric, unit, lower_is_better, version, gates, samples, independent, size, flops = row
+    return Result(
+        benchmark=benchmark,
+        params=params,
+        metric=metric,
+        unit=unit,
+        lower_is_better=lower_is_better,
+        version="" if version == run_version else version,
+        gates=gates,
+        work=None if size is None or flops is None else Work(bytes=size, flops=flops),
+        samples=samples,
+        independent=independent,
+    )
 
 
 def load(session: Session, run: RunRow) -> Run:
-    found = [as_result(row, run.header["version"]) for row in results(session, run)]
+    rows = session.connection().execute(_OF_RUN, {"run": run.id})
+    found = [_result(row, run.header["version"]) for row in rows]
     return Run(**run.header | {"testbed": run.testbed.name}, results=found)
 
 
@@ -90,15 +132,11 @@ def uploaded(session: Session, commit_ids: Sequence[int]) -> Sequence[RunRow]:
     return session.scalars(query.order_by(RunRow.id.desc())).all()
 
 
-def nearest(
-    session: Session, commit: CommitRow, testbed_id: int, position: int, limit: int, later: bool = False
-) -> Sequence[RunRow]:
-    """A testbed's uploaded runs, newest first, of the nearest commit up to a position, or from it on."""
-    own = select(RunRow).filter_by(testbed_id=testbed_id, uploaded=True)
-    query = select(CommitRow.id).filter_by(project_id=commit.project_id)
-    query = query.where(own.where(RunRow.commit_id == CommitRow.id).exists())
-    query = query.where(CommitRow.position >= position if later else CommitRow.position <= position)
-    found = session.scalar(
-        query.order_by(CommitRow.position if later else CommitRow.position.desc()).limit(1)
-    )
-    return session.scalars(own.filter_by(commit_id=found).order_by(RunRow.id.desc()).limit(limit)).all()
+def uploaded_results(
+    session: Session, commit_id: int, testbed_id: int, benchmarks: set[str]
+) -> Iterator[Result]:
+    """A commit's results of these benchmarks, those of its oldest run first."""
+    own = select(RunRow.id).filter_by(commit_id=commit_id, uploaded=True)
+    query = _FIELDS.where(ResultRow.run_id.in_(own.where(RunRow.testbed_id + 0 == testbed_id)))
+    query = query.where(bulk.among(SeriesRow.benchmark, benchmarks)).order_by(ResultRow.run_id)
+    return (_result(row, "") for row in session.connection().execute(query))

@@ -1,10 +1,10 @@
 """Queries for series and their histories."""
 
 import json
-from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from tracker.errors import InputError
@@ -14,8 +14,11 @@ from tracker.store import aliases, bulk
 from tracker.store.models import SeriesRow
 from tracker.store.projects import digest
 
-_BATCH = 10_000
-Item = TypeVar("Item")
+_KNOWN = (
+    select(SeriesRow.digest, SeriesRow.id, SeriesRow.unit, SeriesRow.lower_is_better, SeriesRow.gates)
+    .filter_by(testbed_id=bindparam("testbed"))
+    .where(bulk.among(SeriesRow.digest, "digests"))
+)
 
 
 class Known(NamedTuple):
@@ -41,23 +44,23 @@ def locate(session: Session, testbed_id: int, wanted: Sequence[tuple[Series | Fi
     keys = [(renamed.get(case := each.case, case), each.metric, version) for each, version in wanted]
     latest = {key: each for key, (each, _) in zip(keys, wanted, strict=True)}
     digests = {identity(*key): key for key in latest}
-    columns = (SeriesRow.digest, SeriesRow.id, SeriesRow.unit, SeriesRow.lower_is_better, SeriesRow.gates)
     known, regated = {}, []
-    for batch in batches(list(digests)):
-        found = select(*columns).filter_by(testbed_id=testbed_id).where(SeriesRow.digest.in_(batch))
-        for stored, series_id, unit, lower, gates in session.connection().execute(found).all():
-            key = digests.pop(stored)
-            known[key] = Known(series_id, unit, lower, fresh=False)
-            if gates != latest[key].gates:
-                regated.append({"id": series_id, "gates": not gates})
+    for stored, series_id, unit, lower, gates in _stored(session, testbed_id, digests):
+        key = digests.pop(stored)
+        known[key] = Known(series_id, unit, lower, fresh=False)
+        if gates != latest[key].gates:
+            regated.append({"id": series_id, "gates": not gates})
     if regated:
         session.execute(update(SeriesRow), regated)
-    _add(session, testbed_id, digests, [latest[key] for key in digests.values()])
-    for batch in batches(list(digests)):
-        added = select(*columns[:4]).filter_by(testbed_id=testbed_id).where(SeriesRow.digest.in_(batch))
-        for stored, series_id, unit, lower in session.connection().execute(added).all():
+    if digests:
+        _add(session, testbed_id, digests, [latest[key] for key in digests.values()])
+        for stored, series_id, unit, lower, _ in _stored(session, testbed_id, digests):
             known[digests[stored]] = Known(series_id, unit, lower, fresh=True)
     return [known[key] for key in keys]
+
+
+def _stored(session: Session, testbed_id: int, digests: Iterable[str]) -> Sequence[Any]:
+    return session.connection().execute(_KNOWN, {"testbed": testbed_id, "digests": list(digests)}).all()
 
 
 def _add(
@@ -82,11 +85,6 @@ def _add(
     bulk.insert_all(session, SeriesRow, columns, testbed_id=testbed_id)
 
 
-def batches(items: Sequence[Item]) -> list[Sequence[Item]]:
-    """As many as one statement can be given."""
-    return [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
-
-
 def exactly(session: Session, testbed_id: int, wanted: Sequence[Series], version: str = "") -> list[int]:
     """The ids of series that must each be there once, in their stored units."""
     found = locate(session, testbed_id, [(each, each.version or version) for each in wanted])
@@ -108,8 +106,7 @@ def exactly(session: Session, testbed_id: int, wanted: Sequence[Series], version
 def ensure(session: Session, testbed_id: int, wanted: Sequence[Series]) -> list[SeriesRow]:
     """Find or add each series, in order."""
     ids = exactly(session, testbed_id, wanted)
-    queries = (select(SeriesRow).where(SeriesRow.id.in_(batch)) for batch in batches(ids))
-    rows = {row.id: row for query in queries for row in session.scalars(query)}
+    rows = {row.id: row for row in session.scalars(select(SeriesRow).where(bulk.among(SeriesRow.id, ids)))}
     return [rows[series_id] for series_id in ids]
 
 

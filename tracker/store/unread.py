@@ -4,41 +4,57 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import select, update
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
+from tracker.store.bulk import among
 from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow
+
+MAX_RUNS = 100_000
 
 
 class Unread(NamedTuple):
-    """Runs of one testbed, from a position on, and their series."""
+    """Runs of one testbed, from a commit on, and their series."""
 
     project_id: int
-    position: int
+    commit_id: int
     run_ids: list[int]
     series_ids: Sequence[int]
+    crowded: bool  # They span the whole reach, so more are likely to wait behind them.
 
 
 def unread(session: Session, reach: int, fewest: int) -> Unread | None:
-    """The run that has waited longest, and those of its testbed up to `reach` commits later.
+    """The run that has waited longest, and those of its testbed within `reach` commits that include it.
 
     Series with under `fewest` results are left out.
     """
-    waiting = select(RunRow.id, RunRow.project_id, RunRow.testbed_id, CommitRow.position).join(CommitRow)
-    waiting = waiting.where(RunRow.unread.is_(True), CommitRow.position.is_not(None)).order_by(RunRow.id)
-    if (first := session.execute(waiting.limit(1)).first()) is None:
+    waiting = select(RunRow.id, CommitRow.position, RunRow.commit_id).join(CommitRow)
+    waiting = waiting.where(RunRow.unread, CommitRow.position.is_not(None))
+    oldest = waiting.add_columns(RunRow.project_id, RunRow.testbed_id).order_by(RunRow.id).limit(1)
+    if (first := session.execute(oldest).first()) is None:
         return None
-    near = CommitRow.position.between(first.position, first.position + reach - 1)
-    run_ids = list(session.scalars(waiting.where(RunRow.testbed_id == first.testbed_id, near).limit(reach)))
-    other = aliased(ResultRow)
-    enough = select(other.run_id).where(other.series_id == ResultRow.series_id).offset(fewest - 1).limit(1)
-    touched = select(ResultRow.series_id).where(ResultRow.run_id.in_(run_ids)).distinct()
-    series_ids = session.scalars(touched.where(enough.scalar_subquery().is_not(None))).all()
-    return Unread(first.project_id, first.position, run_ids, sorted(series_ids))
+    # The sum keeps a planner from reading all of the testbed's runs.
+    near = waiting.where(CommitRow.project_id == first.project_id, RunRow.testbed_id + 0 == first.testbed_id)
+    near = near.where(CommitRow.position.between(first.position - reach + 1, first.position + reach - 1))
+    rows = session.connection().execute(near.order_by(CommitRow.position).limit(MAX_RUNS)).all()
+    _, start, commit_id = rows[0] if rows else first[:3]
+    run_ids = [run_id for run_id, position, _ in rows if position < start + reach]
+    crowded = bool(rows) and rows[-1].position >= start + reach - 1
+    return Unread(first.project_id, commit_id, run_ids, _series_of(session, run_ids, fewest), crowded)
+
+
+def _series_of(session: Session, run_ids: list[int], fewest: int) -> Sequence[int]:
+    touched = select(ResultRow.series_id).where(among(ResultRow.run_id, run_ids)).distinct().subquery()
+    own = select(ResultRow.commit_id).filter_by(series_id=touched.c.series_id).order_by(ResultRow.commit_id)
+    enough = own.offset(fewest - 1).limit(1).scalar_subquery()
+    # As a condition, it would be moved inside, and asked for each result instead of each series.
+    found = session.connection().execute(select(touched.c.series_id, enough))
+    return sorted(series_id for series_id, commit_id in found if commit_id is not None)
 
 
 def series(session: Session, series_ids: Sequence[int]) -> Sequence[SeriesRow]:
-    return session.scalars(select(SeriesRow).where(SeriesRow.id.in_(series_ids)).order_by(SeriesRow.id)).all()
+    query = select(SeriesRow).where(among(SeriesRow.id, series_ids))
+    return session.scalars(query.order_by(SeriesRow.id)).all()
 
 
 def mark_read(session: Session, run_ids: Sequence[int]) -> None:
-    session.execute(update(RunRow).where(RunRow.id.in_(run_ids)).values(unread=False))
+    session.connection().execute(update(RunRow).where(among(RunRow.id, run_ids)).values(unread=False))

@@ -10,9 +10,10 @@ from tracker.schema.readings import Measured
 from tracker.schema.results import Result
 from tracker.stats.findings import findings
 from tracker.store import commits, runs
+from tracker.store import findings as stored
 from tracker.store.models import CommitRow, ProjectRow, RunRow
 
-# A commit's results may come in several runs. This many of a neighbour's are looked at.
+# A commit's results may come in several runs. A late arrival revises the findings of this many.
 MAX_RUNS = 5
 
 
@@ -24,30 +25,29 @@ def record(
     results: Sequence[Measured],
     claims: Claims,
 ) -> None:
-    config = Config.model_validate(project.config or {})
-    _store(session, commit, row, results, claims, config)
+    # laptime.toml's claims are all about several results.
+    if len(results) > 1 or claims.ceiling:
+        _store(session, project, commit, row, results, claims)
     if commit.position is None:
         return
     # A late arrival changes what is new in the commit after it.
-    for later in runs.nearest(session, commit, row.testbed_id, commit.position + 1, MAX_RUNS, later=True):
-        if later.findings:
-            run = runs.load(session, later)
-            _store(
-                session, session.get_one(CommitRow, later.commit_id), later, run.results, run.claims, config
-            )
+    for later in stored.runs_after(session, commit, row.testbed_id, MAX_RUNS):
+        run = runs.load(session, later)
+        _store(session, project, session.get_one(CommitRow, later.commit_id), later, run.results, run.claims)
 
 
 def _store(
     session: Session,
+    project: ProjectRow,
     commit: CommitRow,
     row: RunRow,
     results: Sequence[Measured],
     claims: Claims,
-    config: Config,
 ) -> None:
+    config = Config.model_validate(project.config or {})
     found = search(results, claims, config)
     if found:
-        found = search(results, claims, config, _before(session, commit, row.testbed_id))
+        found = search(results, claims, config, _before(session, commit, row.testbed_id, results))
     row.findings = [each.model_dump(mode="json") for each in found]
 
 
@@ -72,13 +72,16 @@ def search(
     return findings(results, own, before)
 
 
-def _before(session: Session, commit: CommitRow, testbed_id: int) -> list[Result]:
-    """The results of the nearest ancestor that has uploaded any."""
+def _before(session: Session, commit: CommitRow, testbed_id: int, like: Sequence[Measured]) -> list[Result]:
+    """These benchmarks' results at the nearest ancestor that has uploaded any."""
     position = None if commit.position is None else commit.position - 1
     if position is None and commit.parent:
         position = next(
             (each.position for each in commits.matching(session, commit.project_id, commit.parent)), None
         )
-    earlier = [] if position is None else runs.nearest(session, commit, testbed_id, position, MAX_RUNS)
-    results = (result for row in reversed(earlier) for result in runs.load(session, row).results)
+    if position is None:
+        return []
+    if (earlier := stored.measured_up_to(session, commit.project_id, testbed_id, position)) is None:
+        return []
+    results = runs.uploaded_results(session, earlier, testbed_id, {each.benchmark for each in like})
     return list({(result.case, result.metric): result for result in results}.values())

@@ -10,6 +10,7 @@ from tracker import units
 from tracker.errors import InputError
 from tracker.formats import grouping
 from tracker.formats.grouping import Lot
+from tracker.schema.basics import LARGEST_SAMPLE
 from tracker.schema.config import Config
 from tracker.schema.findings import Claims
 from tracker.schema.imports import Receipt
@@ -18,6 +19,7 @@ from tracker.store import importing, projects, runs, series
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, ProjectRow, RunRow
 from tracker.workflows import findings, placing, renaming
+from tracker.workflows.errors import Conflict
 
 MAX_LISTED = 1000
 """Rows that a receipt lists as left out."""
@@ -25,16 +27,18 @@ Owned = list[tuple[int, Figure]]
 
 
 def receive(database: Database, project_id: int, reading: Reading) -> Receipt:
-    """Each batch is a transaction of its own, so that a large file holds up no agent for long."""
+    """One transaction, so a file that is refused stores nothing. Batches bound the memory."""
     grouping.require_complete(reading)
     receipt = Receipt(skipped=[str(each) for each in reading.skipped[:MAX_LISTED]], notes=reading.notes)
-    if reading.aliases:
-        with database.write() as session:
-            for alias in reading.aliases:
-                renaming.rename(session, project_id, alias, must_exist=False)
-    for batch in grouping.batches(grouping.lots(reading)):
-        with database.write() as session:
-            receipt += _store(session, projects.locked(session, project_id), batch)
+    with database.write() as session:
+        project = projects.locked(session, project_id)
+        for alias in reading.aliases:
+            renaming.rename(session, project_id, alias, must_exist=False)
+        for batch in grouping.batches(grouping.lots(reading)):
+            receipt += _store(session, project, batch)
+            session.flush()
+            # Rows that were changed in bulk are stale in the session.
+            session.expire_all()
     return receipt
 
 
@@ -48,26 +52,47 @@ def _store(session: Session, project: ProjectRow, batch: list[Lot]) -> Receipt:
     stored = importing.stored_samples(session, {commit_id for commit_id, _ in commits.values()}, old)
     taken = importing.taken_names(session, project.id, [stamp.id for stamp, _ in batch if stamp.id])
     headers: list[tuple[str, int, int, Stamp]] = []
-    contents, known, label = [], 0, f"import-{secrets.token_hex(6)}"
+    contents, used, label = [], set(taken), f"import-{secrets.token_hex(6)}"
     for (stamp, _), owned in zip(batch, located, strict=True):
-        commit_id = commits[str(stamp.commit)][0]
-        new: dict[int, Figure] = {}
-        for series_id, figure in owned:
-            if stored and stored[key := (commit_id, series_id, tuple(figure.samples))]:
-                stored[key] -= 1
-                known += 1
-            elif new.setdefault(series_id, figure) is not figure:
-                raise InputError(f"a run has {figure.metric} of {figure.case} under that name and a former")
-        if new:
-            name = stamp.id if stamp.id and stamp.id not in taken else f"{label}-{len(headers)}"
-            taken.add(name)
-            headers.append((name, commit_id, testbeds[str(stamp.testbed)], stamp))
-            contents.append(list(new.items()))
-    run_ids = importing.add_runs(session, project.id, headers)
-    runs.add_results(session, dict(zip(run_ids, contents, strict=True)))
+        commit_id, testbed_id = commits[str(stamp.commit)][0], testbeds[str(stamp.testbed)]
+        if not (new := _unknown(owned, commit_id, stored)):
+            continue
+        if stamp.id in taken:
+            _require_part(session, runs.named(session, project.id, stamp.id), commit_id, testbed_id, new)
+        used.add(name := stamp.id if stamp.id and stamp.id not in used else f"{label}-{len(headers)}")
+        headers.append((name, commit_id, testbed_id, stamp))
+        contents.append(list(new.items()))
+    holders = importing.add_runs(session, project.id, headers)
+    runs.add_results(session, dict(zip(holders, contents, strict=True)), uploaded=True)
+    run_ids = [holder.run_id for holder in holders]
     _record_findings(session, project, run_ids, [stamp for *_, stamp in headers], contents)
     off_branch = sum(not placed for _, placed in commits.values())
-    return Receipt(stored=sum(map(len, contents)), known=known, off_branch=off_branch)
+    count = sum(map(len, contents))
+    return Receipt(stored=count, known=sum(map(len, located)) - count, off_branch=off_branch)
+
+
+def _unknown(owned: Owned, commit_id: int, stored: importing.Stored) -> dict[int, Figure]:
+    """By series. Each stored result accounts for one figure, so that equal repeats are all kept."""
+    new: dict[int, Figure] = {}
+    for series_id, figure in owned:
+        forms = (tuple(figure.samples), figure.value) if stored else ()
+        if forms and (
+            key := next(filter(stored.get, ((commit_id, series_id, form) for form in forms)), None)
+        ):
+            stored[key] -= 1
+        elif new.setdefault(series_id, figure) is not figure:
+            raise InputError(f"a run has {figure.metric} of {figure.case} under that name and a former")
+    return new
+
+
+def _require_part(
+    session: Session, run: RunRow | None, commit_id: int, testbed_id: int, new: dict[int, Figure]
+) -> None:
+    """Only the next part of a run that was split may come with a stored run's id."""
+    if run and (
+        (run.commit_id, run.testbed_id) != (commit_id, testbed_id) or importing.has_any(session, run, new)
+    ):
+        raise Conflict(f"id: the run {run.name!r} is stored with other content; give this one another id")
 
 
 def _series(
@@ -97,6 +122,8 @@ def _converted(figure: Figure, known: series.Known) -> tuple[int, Figure]:
                 f"{series.describe(figure)}; give {flag}--workload-version to start a new series"
             )
         figure.samples, figure.unit = [sample * factor for sample in figure.samples], known.unit
+        if max(figure.samples) > LARGEST_SAMPLE:
+            raise InputError(f"samples: {figure.metric} of {figure.case} is too large in {known.unit}")
     return known.id, figure
 
 

@@ -17,19 +17,19 @@ def place(session: Session, project: ProjectRow, sha: str, stamp: Stamp) -> Comm
     if len(found) > 1:
         raise InputError(f"commit: {sha} could mean {len(found)} commits; give more of it")
     commit = found[0] if found else CommitRow(project_id=project.id, sha=sha)
-    session.add(commit)
     if project.repo and commit.position is not None:
         return commit
     commit.sha = max(commit.sha, sha, key=len)
     commit.parent = commit.parent or next(iter(stamp.parents or []), None)
     commit.title = commit.title or stamp.title or ""
     commit.date = commit.date or stamp.date
-    session.flush()
     # With a repository, git alone says what is on the branch.
     if not project.repo:
         project.branch = project.branch or stamp.branch
         if stamp.branch == project.branch and commit.position is None:
             _order(session, commit)
+    session.add(commit)
+    session.flush()
     return commit
 
 
@@ -43,9 +43,7 @@ def _order(session: Session, commit: CommitRow) -> None:
         position = child.position
     else:
         position = commits.first_later(session, commit.project_id, commit.date) if commit.date else None
-    commits.insert_at(
-        session, commit, commits.end(session, commit.project_id) if position is None else position
-    )
+    commits.insert_at(session, commit, position)
     # This commit may be the link between two stretches that arrived the wrong way round.
     moved = {commit.id}
     while child and child.id not in moved and (child.position or 0) < (commit.position or 0):

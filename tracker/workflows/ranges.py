@@ -66,8 +66,16 @@ def summarise(session: Session, alert: AlertRow | None) -> None:
 
 
 def follow(session: Session, series_id: int) -> None:
-    """Mark the steps that later confirmed ones have undone, by the rule for a commit's alert."""
-    steps = [row for row in live(changes.of_series(session, series_id)) if row.kind == "step"]
+    for alert in mark_fixed(changes.of_series(session, series_id)):
+        summarise(session, alert)
+
+
+def mark_fixed(history: Sequence[ChangeRow]) -> set[AlertRow | None]:
+    """Mark the steps that later confirmed ones have undone, by the rule for a commit's alert.
+
+    Return the alerts that this changes.
+    """
+    steps, changed = [row for row in live(history) if row.kind == "step"], set()
     for index, step in enumerate(steps):
         later = {row.commit.position: row for row in steps[index + 1 :] if row.standing is Standing.CONFIRMED}
         restored_at = (
@@ -76,7 +84,8 @@ def follow(session: Session, series_id: int) -> None:
         fixer = None if restored_at is None else later[restored_at].commit
         if step.fixed_by is not fixer:
             step.fixed_by = fixer
-            summarise(session, step.alert)
+            changed.add(step.alert)
+    return changed
 
 
 def _link(step: ChangeRow) -> Change:

@@ -15,39 +15,78 @@ from tracker.workflows import ranges
 NO_SUCH_CASES = "laptime.toml has none of the job's cases"
 
 
+class Filing:
+    """Files many steps in one transaction. A commit can move every series, so an alert is summed up once."""
+
+    def __init__(self, session: Session, project: ProjectRow) -> None:
+        self._session, self._project_id = session, project.id
+        self._members: dict[AlertRow, dict[ChangeRow, tuple[int, range]]] = {}
+        self._near: dict[range, Sequence[AlertRow]] = {}
+        self._served = {agent.testbed_id for agent in projects.agents(session, project.id)}
+        self.touched: set[AlertRow | None] = set()
+
+    def add(self, step: ChangeRow) -> None:
+        former = step.alert
+        if former:
+            self._live(former).pop(step, None)
+        if step.standing is not Standing.WITHDRAWN:
+            alert = former if former and self._fits(former, step) else self._other(step)
+            step.alert = alert
+            if alert.id is None:
+                self._session.flush()
+                ranges.summarise(self._session, alert)
+                self._near.clear()
+            self._live(alert)[step] = step.series_id, step.span
+            if self.lacks_job(step):
+                step.job = jobs.queue_suspect(self._session, step)
+        self.touched |= {former, step.alert}
+
+    def lacks_job(self, step: ChangeRow) -> bool:
+        wanted = step.job_id is None and step.series.testbed_id in self._served
+        return wanted and can_run(self._session, step.series.testbed, [step.series.case])
+
+    def close(self) -> None:
+        self._session.flush()
+        for alert in sorted(filter(None, self.touched), key=lambda alert: alert.id):
+            ranges.summarise(self._session, alert)
+
+    def _live(self, alert: AlertRow) -> dict[ChangeRow, tuple[int, range]]:
+        """Its steps that stand, each with its series and its span."""
+        if alert not in self._members:
+            rows = ranges.live(changes.of_alert(self._session, alert))
+            self._members[alert] = {row: (row.series_id, row.span) for row in rows}
+        return self._members[alert]
+
+    def _other(self, step: ChangeRow) -> AlertRow:
+        """An alert that the step fits, or a new one."""
+        if (span := step.span) not in self._near:
+            self._near[span] = alerts.overlapping(self._session, self._project_id, span)
+        if fitting := next((each for each in self._near[span] if self._fits(each, step)), None):
+            return fitting
+        verdict = Verdict.SLOWER if step.worse else Verdict.FASTER
+        alert = AlertRow(
+            project_id=self._project_id, commit=step.commit, kind=AlertKind.STEP, verdict=verdict
+        )
+        self._session.add(alert)
+        return alert
+
+    def _fits(self, alert: AlertRow, step: ChangeRow) -> bool:
+        """Whether one commit could have caused both."""
+        alike, span = (alert.verdict is not Verdict.FASTER) == step.worse, step.span
+        if alert.kind is AlertKind.COMMIT:
+            named = alike and (step.series.case in alert.cases or len(span) == 1)
+            return named and alert.commit.position in span
+        if not (others := self._live(alert)):
+            return step.alert is alert
+        series_ids, spans = zip(*others.values(), strict=True)
+        shared = max(each.start for each in (*spans, span)) < min(each.stop for each in (*spans, span))
+        return shared and step.series_id not in series_ids and (alike or alert.commit is step.commit)
+
+
 def file(session: Session, project: ProjectRow, step: ChangeRow) -> None:
-    former = step.alert
-    if step.standing is not Standing.WITHDRAWN:
-        if not (former and _fits(session, former, step)):
-            near = alerts.overlapping(session, project.id, step.span)
-            fitting = next((each for each in near if _fits(session, each, step)), None)
-            step.alert = fitting or _new_alert(session, project, step)
-        if step.job is None and can_run(session, step.series.testbed, [step.series.case]):
-            step.job = jobs.queue_suspect(session, step)
-    session.flush()
-    for alert in {former, step.alert}:
-        ranges.summarise(session, alert)
-
-
-def _new_alert(session: Session, project: ProjectRow, step: ChangeRow) -> AlertRow:
-    verdict = Verdict.SLOWER if step.worse else Verdict.FASTER
-    alert = AlertRow(project_id=project.id, commit=step.commit, kind=AlertKind.STEP, verdict=verdict)
-    session.add(alert)
-    return alert
-
-
-def _fits(session: Session, alert: AlertRow, step: ChangeRow) -> bool:
-    """Whether one commit could have caused both."""
-    alike = (alert.verdict is not Verdict.FASTER) == step.worse
-    if alert.kind is AlertKind.COMMIT:
-        named = alike and (step.series.case in alert.cases or len(step.span) == 1)
-        return named and alert.commit.position in step.span
-    others = [each for each in ranges.live(changes.of_alert(session, alert)) if each is not step]
-    if not others:
-        return step.alert is alert
-    if any(each.series_id == step.series_id for each in others):
-        return False
-    return bool(ranges.shared([*others, step])) and (alike or alert.commit is step.commit)
+    filing = Filing(session, project)
+    filing.add(step)
+    filing.close()
 
 
 def can_run(session: Session, testbed: TestbedRow, cases: Sequence[str]) -> bool:
@@ -73,9 +112,9 @@ def decide(session: Session, job: JobRow, outcomes: Sequence[Outcome]) -> None:
         elif step.standing is Standing.SUSPECT:
             why = wording.sentence(outcome) if outcome else "The agent does not measure this series."
             step.decision = f"{why} Later points will decide."
-    for series_id in {step.series_id for step in steps}:
-        ranges.follow(session, series_id)
-    for alert in {step.alert for step in steps}:
+    histories = changes.by_series(session, {step.series_id for step in steps}).values()
+    fixed = {alert for rows in histories for alert in ranges.mark_fixed(rows)}
+    for alert in fixed | {step.alert for step in steps}:
         ranges.summarise(session, alert)
 
 

@@ -7,7 +7,7 @@ from tracker.schema.readings import Stamp
 from tracker.schema.results import Run
 from tracker.store import projects, runs
 from tracker.store.database import Database
-from tracker.workflows import findings, placing
+from tracker.workflows import findings, placing, testbeds
 from tracker.workflows.errors import Conflict
 
 
@@ -22,9 +22,9 @@ def receive(database: Database, project_id: int, name: str, run: Run) -> bool:
                 raise Conflict(f"the run {name!r} is stored with other content; pick another id")
             return False
         testbed = projects.ensure_testbed(session, project_id, run.testbed)
+        testbeds.hold(testbed, run.hardware)
         stamp = Stamp(run.commit, run.branch, parents=run.parents, title=run.title, date=run.date)
         commit = placing.place(session, project, run.commit, stamp)
-        row = runs.add(session, name, commit, testbed.id, run)
-        row.uploaded = row.unread = True
+        row = runs.add(session, name, commit, testbed.id, run, uploaded=True)
         findings.record(session, project, commit, row, run.results, run.claims)
         return True

@@ -27,6 +27,7 @@ class CommitRow(Row):
         Index(None, "project_id", "position"),
         Index(None, "project_id", "parent"),
         Index(None, "project_id", "plan"),
+        Index(None, "project_id", "date"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -63,7 +64,11 @@ class SeriesRow(Row):
 
 class RunRow(Row):
     __tablename__ = "runs"
-    __table_args__ = (UniqueConstraint("project_id", "name"), Index(None, "testbed_id", "created_at"))
+    __table_args__ = (
+        UniqueConstraint("project_id", "name"),
+        Index(None, "testbed_id", "created_at"),
+        Index(None, "unread", "id"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
@@ -76,28 +81,43 @@ class RunRow(Row):
     )
     header: Mapped[dict[str, Any]] = mapped_column(doc="The run as it was sent, without its results.")
     uploaded: Mapped[bool] = mapped_column(default=False, doc="It was measured elsewhere.")
-    unread: Mapped[bool] = mapped_column(default=False, index=True, doc="It waits for the detector.")
+    unread: Mapped[bool] = mapped_column(default=False, doc="It waits for the detector.")
     findings: Mapped[list[dict[str, Any]]] = mapped_column(
         JSON, default=list, deferred=True, doc="Of an uploaded run. An agent's are in its comparison."
     )
     created_at: Mapped[datetime] = mapped_column(default=now)
+    thinned_at: Mapped[datetime | None] = mapped_column(doc="Since then each result has only its median.")
 
     testbed: Mapped[TestbedRow] = relationship(lazy="joined", innerjoin=True)
 
 
 class ResultRow(Row):
-    """The large table: no key of its own, and nothing that its series or its run can hold."""
+    """The large table. A run's rows lie together, and so a history's lie each on a page of its own.
+
+    A history is therefore read from an index alone, for which a result repeats three columns of its run.
+    """
 
     __tablename__ = "results"
+    __table_args__ = (
+        Index(
+            "ix_results_history",
+            *("series_id", "commit_id", "run_id", "environment_sum", "value", "gates", "uploaded"),
+        ),
+        # PostgreSQL trusts an index alone only for vacuumed rows, and by default lets a fifth of them wait.
+        {"postgresql_with": {"autovacuum_vacuum_insert_scale_factor": 0.01}},
+    )
 
+    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"), primary_key=True)
     series_id: Mapped[int] = mapped_column(ForeignKey("series.id"), primary_key=True)
-    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"), primary_key=True, index=True)
+    commit_id: Mapped[int]
+    environment_sum: Mapped[int] = mapped_column(default=0)
     value: Mapped[float] = mapped_column(doc="The median of the samples.")
     work_bytes: Mapped[float | None]
     work_flops: Mapped[float | None]
     ordinal: Mapped[int]
     gates: Mapped[bool]
     independent: Mapped[bool]
+    uploaded: Mapped[bool] = mapped_column(default=False)
     samples: Mapped[list[float]]
 
     series: Mapped[SeriesRow] = relationship(lazy="joined", innerjoin=True)

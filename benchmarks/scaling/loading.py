@@ -1,0 +1,103 @@
+"""Uploads as fast as the servers take them, and watches the detector meanwhile."""
+
+import itertools
+import secrets
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from pydantic_core import to_json
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from scaling.processes import Server
+from scaling.world import PROJECT, Step, World
+from tracker.store import commits
+from tracker.store.columns import now
+from tracker.store.database import Database
+from tracker.store.models import ChangeRow, CommitRow, ResultRow, RunRow, Standing
+
+WATCH_SECONDS = 0.25
+
+
+@dataclass
+class Load:
+    """Times are in seconds from its start."""
+
+    results: int = 0
+    seconds: float = 0
+    drained: float = 0
+    waits: list[tuple[float, float]] = field(default_factory=list)
+    """At each look, the age of the oldest run that the detector had yet to read."""
+    steps: list[tuple[Step, float]] = field(default_factory=list)
+    """Each slowdown, and when its first commit began to be sent."""
+    lags: dict[int, float] = field(default_factory=dict)
+    """By commit, how long it took until all of a slowdown's series were in an alert."""
+
+    def longest_wait(self, start: float, stop: float) -> float:
+        return max((wait for at, wait in self.waits if start <= at < stop), default=0)
+
+
+def upload(
+    database: Database, servers: Sequence[Server], world: World, size: int, clients: int, until: Callable
+) -> Load:
+    """Whole commits in runs of a size, until `until(load, seconds)`. It returns when all have been read."""
+    with database.read() as session:
+        first, last_run = commits.end(session, 1), session.scalar(select(func.max(RunRow.id)))
+    load, lock, start = Load(), threading.Lock(), time.perf_counter()
+
+    def bodies() -> Iterator[bytes]:
+        for commit in itertools.count(first):
+            if until(load, elapsed := time.perf_counter() - start):
+                return
+            load.results += world.count
+            load.steps += [(step, elapsed) for step in world.steps(range(commit, commit + 1))]
+            yield from map(to_json, world.runs(commit, size))
+
+    def client(server: Server, source: Iterator[bytes] = bodies()) -> None:  # noqa: B008
+        connection = server.connect()
+        while True:
+            with lock:
+                body = next(source, None)
+            if body is None:
+                load.seconds = time.perf_counter() - start
+                return
+            connection.ask("PUT", f"/api/v1/projects/{PROJECT}/runs/{secrets.token_hex(12)}", body)
+
+    with ThreadPoolExecutor(clients) as pool:
+        sending = [pool.submit(client, servers[number % len(servers)]) for number in range(clients)]
+        while True:
+            sent = all(each.done() for each in sending)
+            with database.read() as session:
+                waiting = _look(session, load, time.perf_counter() - start)
+            if sent and not waiting:
+                break
+            time.sleep(WATCH_SECONDS)
+    for each in sending:
+        each.result()
+    load.drained = time.perf_counter() - start
+    with database.read() as session:
+        stored = session.scalar(select(func.count()).where(ResultRow.run_id > last_run))
+    if stored != load.results:
+        sys.exit(f"{load.results:,} results were acknowledged, but {stored:,} are stored")
+    return load
+
+
+def _look(session: Session, load: Load, elapsed: float) -> bool:
+    """Note the backlog and the new alerts, and say whether any run waits."""
+    oldest = session.scalar(select(RunRow.created_at).where(RunRow.unread).order_by(RunRow.id).limit(1))
+    load.waits.append((elapsed, (now() - oldest).total_seconds() if oldest else 0))
+    for step, sent in load.steps:
+        if step.commit not in load.lags and _is_alerted(session, step):
+            load.lags[step.commit] = elapsed - sent
+    return oldest is not None
+
+
+def _is_alerted(session: Session, step: Step) -> bool:
+    query = select(ChangeRow).where(ChangeRow.series_id.in_([index + 1 for index in step.series]))
+    query = query.where(ChangeRow.worse, ChangeRow.alert_id > 0, ChangeRow.standing != Standing.WITHDRAWN)
+    query = query.join(ChangeRow.commit).where(CommitRow.position.between(step.commit - 5, step.commit + 5))
+    return len(set(session.scalars(query.with_only_columns(ChangeRow.series_id)))) == len(step.series)

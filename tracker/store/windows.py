@@ -1,0 +1,92 @@
+"""Queries for the uploaded points around a commit, of many series at once."""
+
+import itertools
+import statistics
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.orm import Session
+
+from tracker.store import commits
+from tracker.store.bulk import among
+from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow
+
+_WIDENING = 4
+_SPAN = (
+    CommitRow.project_id == bindparam("project"),
+    CommitRow.position.between(bindparam("first"), bindparam("last")),
+)
+# The sums keep a planner from walking all commits in the order of their ids.
+_IDS = select(func.min(CommitRow.id + 0), func.max(CommitRow.id + 0)).where(*_SPAN)
+# Neighbours mostly have neighbouring ids, so each series is one short stretch of the index.
+_POINTS = (
+    select(ResultRow.series_id, CommitRow.position, ResultRow.commit_id, ResultRow.value)
+    .join_from(ResultRow, CommitRow, CommitRow.id == ResultRow.commit_id + 0)
+    .where(among(ResultRow.series_id, "series"), ResultRow.uploaded, *_SPAN)
+    .where(ResultRow.commit_id.between(bindparam("lowest"), bindparam("highest")))
+)
+# A result that did not gate, such as that of a serving run that lost requests, may look too fast.
+_GATING_POINTS = _POINTS.where(ResultRow.gates)
+
+
+class Window(NamedTuple):
+    """Measured commits in ancestry order, with the median of each one's runs."""
+
+    commit_ids: list[int]
+    values: list[float]
+    before: int  # How many of them lie before the commit that was asked for.
+
+
+def around(
+    session: Session, series: Sequence[SeriesRow], commit: CommitRow, before: int, after: int
+) -> dict[int, Window]:
+    """For each series, up to so many measured commits before this one, and from it on."""
+    position, end = commit.position or 0, commits.end(session, commit.project_id)
+    found: dict[int, Window] = {}
+    back, ahead = before + before // 10, after + after // 10
+    # A series that skips commits needs a wider span for as many points.
+    while lacking := [each for each in series if each.id not in found]:
+        span = range(max(position - back, 0), min(position + ahead, end))
+        for series_id, points in _within(session, commit.project_id, lacking, span).items():
+            split = int(points[:, 1].searchsorted(position))
+            if (split >= before or span.start == 0) and (len(points) - split >= after or span.stop == end):
+                _, _, ids, values = points[max(split - before, 0) : split + after].T
+                found[series_id] = Window(ids.astype(int).tolist(), values.tolist(), min(split, before))
+        back, ahead = back * _WIDENING, ahead * _WIDENING
+    return found
+
+
+def _within(
+    session: Session, project_id: int, series: Sequence[SeriesRow], span: range
+) -> dict[int, NDArray[np.float64]]:
+    """By series: a row of the query's columns for each commit, in ancestry order."""
+    connection = session.connection()
+    given: dict[str, Any] = {"project": project_id, "first": span.start, "last": span.stop - 1}
+    given["lowest"], given["highest"] = connection.execute(_IDS, given).one()
+    rows: list[Any] = []
+    for query, gates in ((_GATING_POINTS, True), (_POINTS, False)):
+        if ids := [each.id for each in series if each.gates is gates]:
+            rows += connection.execute(query, given | {"series": ids}).all()
+    table = np.fromiter(itertools.chain.from_iterable(rows), float, 4 * len(rows)).reshape(-1, 4)
+    table = _merged(table[np.lexsort((table[:, 1], table[:, 0]))])
+    return {each.id: table[slice(*table[:, 0].searchsorted([each.id, each.id + 1]))] for each in series}
+
+
+def _merged(table: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A commit's repeats become one row."""
+    starts = np.flatnonzero(np.diff(table[:, :2], axis=0, prepend=-1).any(axis=1))
+    merged, counts = table[starts], np.diff(starts, append=len(table))
+    for at in np.flatnonzero(counts > 1):
+        merged[at, 3] = statistics.median(table[starts[at] : starts[at] + counts[at], 3].tolist())
+    return merged
+
+
+def environments(session: Session, series: SeriesRow, commit_ids: Sequence[int]) -> dict[int, dict[str, str]]:
+    """That of the latest run behind each of these points."""
+    query = select(ResultRow.commit_id, RunRow.header["environment"]).join_from(ResultRow, RunRow)
+    query = query.where(ResultRow.series_id == series.id, ResultRow.commit_id.in_(commit_ids))
+    query = query.where(ResultRow.uploaded, *[ResultRow.gates] * series.gates)
+    return dict(session.connection().execute(query.order_by(ResultRow.commit_id, ResultRow.run_id)).all())
