@@ -26,7 +26,7 @@ def sha(commit: int) -> str:
 
 
 class World:
-    """Each series has noise of 0.5% to 3% from commit to commit, and one value in 50 is up to 30% too slow."""
+    """A series has noise of 0.5% to 3% between commits, and one value in 50 is up to 30% too slow."""
 
     def __init__(self, count: int) -> None:
         self.count, self.interval = count, STEP_EVERY // count
