@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from tracker.stats.change_noise import inflation_of, residuals
+from tracker.stats.change_noise import inflation_of, median, residuals
 from tracker.stats.change_stretches import HOLD, Floats, Ints
 
 CONTEXT = 100
@@ -57,7 +57,7 @@ def _sorted_windows(values: Floats, width: int) -> Floats:
 def _heights(values: Floats) -> Floats:
     """The part of the move into each point that lasts: HOLD points clear the median of the HOLD before."""
     # At the very start two points make a level, or the suspects of a young history would all vanish.
-    padded = np.pad(values, (HOLD - 2, 0), constant_values=np.median(values[:3]))
+    padded = np.pad(values, (HOLD - 2, 0), constant_values=median(values[:3]))
     windows = _sorted_windows(padded, HOLD)
     base, ahead = windows[:-HOLD, HOLD // 2], windows[HOLD:]
     move = np.diff(padded)[HOLD - 1 : 1 - HOLD]
@@ -71,6 +71,8 @@ def lasting(values: Floats, splits: Ints) -> NDArray[np.bool_]:
     A machine's slow mode can stick for several commits. Its shorter spells give the longer ones away.
     """
     edges = [0, *splits.tolist(), len(values)]
+    if min(np.diff(edges)) >= 2 * HOLD:
+        return np.ones(len(splits), dtype=bool)
     noise = residuals(values, edges[1:-1])
     levels = (values - noise)[edges[:-1]]
     kept = np.ones(len(edges), dtype=bool)
@@ -98,13 +100,13 @@ def suspect(values: Floats, splits: list[int]) -> int | None:
 def _chance(values: Floats, splits: list[int], index: int) -> float:
     """The chance that noise would put every point from `index` on so far out; 1 where it well might."""
     points, first = len(values) - index, max(index - CONTEXT, 0)
-    away = values[index:] - np.median(values[max([first, *splits[-1:]]) : index])
+    away = values[index:] - median(values[max([first, *splits[-1:]]) : index])
     height = max(away.min(), 0) + min(away.max(), 0)
     if abs(height) < math.log1p(SUSPICIOUS):
         return 1.0
     noise = residuals(values[first:index], [split - first for split in splits if split > first]) / height
     # A short history gives a poor idea of the noise, so the bar rises, as Student's t does.
-    if np.median(np.abs(np.diff(noise))) * (1.5 + 30 / (len(noise) * points)) >= 1:
+    if median(np.abs(np.diff(noise))) * (1.5 + 30 / (len(noise) * points)) >= 1:
         return 1.0
     # An earlier outlier of half the height explains one point. To explain several, it must come closer.
     rate = np.count_nonzero(noise > 1 - 0.5 / points) / len(noise)

@@ -8,6 +8,12 @@ POOLED_POINTS = 100
 """The weight of the whole history's autocorrelation in the estimate for one change."""
 
 
+def median(values: Floats) -> float:
+    """NumPy's own spends several times as long on its options as on a few hundred values."""
+    ordered = np.sort(values)
+    return float(ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
+
+
 def differences(sides: Stretches, figures: Floats, count: int) -> Floats:
     """For each span, in order, every quantile after the split less every quantile before it."""
     quantiles = sides.quantiles(figures, count)
@@ -51,7 +57,7 @@ def correlations(stretches: Stretches) -> list[Floats]:
 
 def inflation(correlation: Floats, counts: Ints) -> Floats:
     """How many points are worth one independent point: (1 + r) / (1 - r), as for an AR(1) process."""
-    pooled = (counts * correlation + POOLED_POINTS * np.median(correlation)) / (counts + POOLED_POINTS)
+    pooled = (counts * correlation + POOLED_POINTS * median(correlation)) / (counts + POOLED_POINTS)
     pooled = pooled.clip(0, 0.9)
     return np.asarray((1 + pooled) / (1 - pooled))
 
@@ -63,5 +69,7 @@ def inflation_of(values: Floats, edges: Ints) -> Floats:
 
 def residuals(values: Floats, splits: list[int]) -> Floats:
     """Each value less the median of its segment."""
+    if not splits:
+        return values - median(values)
     segments = Stretches(values, np.array([[0, *splits, len(values)]]))
     return np.asarray(values - segments.each(segments.medians(values)))

@@ -1,7 +1,7 @@
 """Queries across many series: a search, their latest values, and their values at one commit."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import func, or_, select, union
 from sqlalchemy.orm import Session, aliased
@@ -21,8 +21,23 @@ from tracker.store.models import (
 BRANCH_RUNS = 1000
 
 
+class Described(NamedTuple):
+    """What a SeriesRow says, at a tenth of the cost of loading one."""
+
+    testbed: TestbedRow
+    id: int
+    case: str
+    benchmark: str
+    params: dict[str, Any]
+    metric: str
+    version: str
+    unit: str
+    lower_is_better: bool
+    gates: bool
+
+
 class Value(NamedTuple):
-    series: SeriesRow
+    series: Described
     value: float
 
 
@@ -66,12 +81,13 @@ def recent(
     return {series_id: values[-count:] for series_id, values in found.items()}
 
 
-def values_at(session: Session, commit_id: int, testbed_id: int) -> dict[int, Value]:
+def values_at(session: Session, commit_id: int, testbed: TestbedRow) -> dict[int, Value]:
     """By series. Where a commit ran more than once, its latest run speaks."""
-    runs = select(RunRow.id).filter_by(commit_id=commit_id, testbed_id=testbed_id)
-    query = select(SeriesRow, ResultRow.value).join(ResultRow).where(ResultRow.run_id.in_(runs))
-    rows = session.execute(query.order_by(ResultRow.run_id, ResultRow.ordinal))
-    return {series.id: Value(series, value) for series, value in rows}
+    runs = select(RunRow.id).filter_by(commit_id=commit_id).where(RunRow.testbed_id + 0 == testbed.id)
+    query = select(ResultRow.value, *(getattr(SeriesRow, name) for name in Described._fields[1:]))
+    query = query.join_from(ResultRow, SeriesRow).where(ResultRow.run_id.in_(runs))
+    rows = session.connection().execute(query.order_by(ResultRow.run_id, ResultRow.ordinal)).all()
+    return {own[0]: Value(Described(testbed, *own), value) for value, *own in rows}
 
 
 def outcomes(session: Session, comparisons: Sequence[ComparisonRow]) -> dict[int, list[OutcomeRow]]:
@@ -85,7 +101,7 @@ def outcomes(session: Session, comparisons: Sequence[ComparisonRow]) -> dict[int
 
 def measured(session: Session, testbed: TestbedRow, commit: CommitRow | None) -> CommitRow | None:
     """The commit if it has a run on the testbed, or else its nearest ancestor on the branch that has."""
-    has_run = select(RunRow.id).where(RunRow.commit_id == CommitRow.id, RunRow.testbed_id == testbed.id)
+    has_run = select(RunRow.id).where(RunRow.commit_id == CommitRow.id, RunRow.testbed_id + 0 == testbed.id)
     query = select(CommitRow).filter_by(project_id=testbed.project_id).where(has_run.exists())
     if commit is None:
         query = query.where(CommitRow.position.is_not(None))

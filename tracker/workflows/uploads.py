@@ -5,7 +5,7 @@ from datetime import MAXYEAR, MINYEAR
 from tracker.errors import InputError
 from tracker.schema.readings import Stamp
 from tracker.schema.results import Run
-from tracker.store import projects, runs
+from tracker.store import projects, runs, thinning
 from tracker.store.database import Database
 from tracker.workflows import findings, placing, testbeds
 from tracker.workflows.errors import Conflict
@@ -18,6 +18,8 @@ def receive(database: Database, project_id: int, name: str, run: Run) -> bool:
     with database.write() as session:
         project = projects.locked(session, project_id)
         if stored := runs.named(session, project_id, name):
+            # An imported run has no digest, so what is left of it stands for it.
+            run = thinning.thinned(run) if stored.thinned_at and not stored.digest else run
             if runs.content_digest(run) != (stored.digest or runs.content_digest(runs.load(session, stored))):
                 raise Conflict(f"the run {name!r} is stored with other content; pick another id")
             return False

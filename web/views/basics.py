@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from tracker.schema.basics import Value
 from tracker.store.models import SeriesRow
+from tracker.store.overview import Described
 from web.context import MAX_ID
 
 # A form sends a field that was left empty as an empty text.
@@ -54,5 +55,10 @@ class Series(Document):
     gates: bool
 
     @classmethod
-    def stored(cls, row: SeriesRow, **given: Any) -> Self:
-        return cls.of(row, testbed=row.testbed.name, **given)
+    def stored(cls, row: SeriesRow | Described, **given: Any) -> Self:
+        own = (
+            row._asdict()
+            if isinstance(row, Described)
+            else {name: getattr(row, name) for name in Described._fields}
+        )
+        return cls(**own | {"testbed": row.testbed.name}, **given)

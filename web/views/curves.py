@@ -7,7 +7,7 @@ from pydantic import Field
 
 from tracker import grouping, units
 from tracker.schema.results import case_name
-from tracker.store.models import SeriesRow
+from tracker.store.overview import Described
 from web.views import sweeps
 from web.views.basics import Document
 
@@ -51,9 +51,9 @@ def _curves(
     cells: list[sweeps.Cell],
     axis: str,
     odd: dict[str, list[str]],
-    convert: Callable[[SeriesRow, float], float],
+    convert: Callable[[Described, float], float],
 ) -> list[Curve]:
-    def level(series: SeriesRow, value: float | None) -> float | None:
+    def level(series: Described, value: float | None) -> float | None:
         found = None if value is None else convert(series, value)
         return found if found is not None and math.isfinite(found) else None
 
@@ -78,7 +78,7 @@ def _counterpart(cells: list[sweeps.Cell], axis: str, odd: dict[str, list[str]])
     ]
     seconds = units.SECONDS.get(like.unit)
 
-    def convert(series: SeriesRow, value: float) -> float:
+    def convert(series: Described, value: float) -> float:
         size = math.prod(float(series.params[name]) for name in factors)
         return size / value / (seconds or 1e-3) if value else math.inf
 

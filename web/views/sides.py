@@ -65,9 +65,7 @@ def find(
     if (row := named or measured) is None:
         return None
     side = Side(commit=Commit.of(row), measured=measured and Commit.of(measured))
-    return Found(
-        side, row, measured, overview.values_at(session, measured.id, testbed.id) if measured else {}
-    )
+    return Found(side, row, measured, overview.values_at(session, measured.id, testbed) if measured else {})
 
 
 def testbed(session: Session, project: ProjectRow, name: str) -> tuple[TestbedRow | None, list[str]]:

@@ -8,7 +8,8 @@ from pydantic import Field
 from sqlalchemy.orm import Session
 
 from tracker.schema.basics import Value
-from tracker.store.models import ProjectRow, SeriesRow
+from tracker.store.models import ProjectRow
+from tracker.store.overview import Described
 from web.views import sides
 from web.views.basics import Document
 from web.views.commits import TestbedFinding, findings_of
@@ -26,7 +27,7 @@ class Sweep(Document):
 
 @dataclass(frozen=True)
 class Cell:
-    series: SeriesRow
+    series: Described
     before: float | None
     after: float | None
 

@@ -1,4 +1,4 @@
-"""Many series, many runs and several servers: what is stored, what the detector sees, and in how many queries."""
+"""Many series, many runs and several servers: what is stored and seen, and in how many queries."""
 
 import random
 from concurrent.futures import ThreadPoolExecutor
