@@ -15,9 +15,12 @@ SHORTEST_SHA = 7
 MAX_TITLE = 1000
 
 # Every upload asks these, and building a query costs more than answering it.
-_IN_PROJECT, _STARTING = CommitRow.project_id == bindparam("project"), (bindparam("low"), bindparam("high"))
-_NAMED_LIKE = select(CommitRow).where(_IN_PROJECT, CommitRow.sha.between(*_STARTING))
-_PARENT_LIKE = select(CommitRow).where(_IN_PROJECT, CommitRow.parent.between(*_STARTING))
+_IN_PROJECT = CommitRow.project_id == bindparam("project")
+# PostgreSQL's BETWEEN takes no text with a collation.
+_NAMED_LIKE, _PARENT_LIKE = (
+    select(CommitRow).where(_IN_PROJECT, column >= bindparam("low"), column < bindparam("high"))
+    for column in (CommitRow.sha, CommitRow.parent)
+)
 _LAST = select(func.max(CommitRow.position)).where(_IN_PROJECT)
 # The sum keeps a planner from walking the whole branch in search of a later date.
 _FIRST_LATER = select(func.min(CommitRow.position + 0)).where(_IN_PROJECT, CommitRow.date > bindparam("date"))
