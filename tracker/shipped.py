@@ -1,10 +1,10 @@
-"""Finds the folders that ship as data: the reference engine and the migrations."""
+"""Finds the folders that ship as data: the reference engine, the migrations, and the pinned versions."""
 
 from pathlib import Path
 from typing import Literal
 
 
-def shipped(name: Literal["kernels", "migrations"]) -> Path:
+def shipped(name: Literal["kernels", "migrations", "requirements"]) -> Path:
     """Return the folder, in an installed wheel or in a source tree."""
     root = Path(__file__).resolve().parents[1]
     # Beside an installed package, a folder named kernels is Hugging Face's, not ours.

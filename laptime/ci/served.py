@@ -1,6 +1,7 @@
 """With a server: queues the job's commits for its agents, and waits for the verdict."""
 
 import time
+from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import quote
 
@@ -10,7 +11,7 @@ from pydantic import ValidationError
 from laptime.ci.clones import WHOLE_NAME
 from laptime.ci.jobs import Job
 from tracker import git
-from tracker.client import Connection
+from tracker.client import Connection, Refused
 from tracker.errors import InputError
 from tracker.forges.ruling import is_settled, rule
 from tracker.schema.reviews import Review, ReviewRequest
@@ -26,8 +27,17 @@ class Reviewer(Connection):
         answer = self.request("POST", "reviews", request)
         return f"projects/{quote(answer['project'], safe='')}/reviews/{int(answer['id'])}"
 
+    def check(self) -> None:
+        """Raise unless the token may ask. An empty request is found invalid only once it has passed."""
+        try:
+            self.request("POST", "reviews", b"{}")
+        except Refused as refusal:
+            if refusal.status != HTTPStatus.UNPROCESSABLE_ENTITY:
+                raise
+
     def review(self, path: str) -> Review:
-        found = Review.model_validate(self.request("GET", path))
+        # A workflow pins its Laptime, so the server may be newer.
+        found = Review.model_validate(self.request("GET", path), extra="ignore")
         found.url = f"{self.server.strip().rstrip('/')}/{path}"
         return found
 

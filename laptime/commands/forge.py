@@ -10,7 +10,7 @@ from tracker import wording
 from tracker.errors import InputError
 from tracker.forges.forge import Kind
 from tracker.store import deliveries, projects
-from tracker.workflows import connections
+from tracker.workflows import forge_setup
 from tracker.workflows.projects import existing
 
 MAX_KEY_BYTES = 20_000
@@ -24,15 +24,15 @@ def _variable(name: str) -> str | None:
     return os.environ[name].strip() if name in os.environ else None
 
 
-def _secret(kind: Kind, app: str | None, key: Path | None) -> str:
+def _secret(kind: Kind, app: str | None, key: Path | None) -> str | None:
     if bool(app) != bool(key) or (app and kind != "github"):
         raise InputError("--app and --app-key go together, and only with github")
     if key:
         with key.open(encoding="utf-8-sig", errors="replace") as file:
-            return file.read(MAX_KEY_BYTES)
-    if token := _variable("LAPTIME_FORGE_TOKEN"):
-        return token
-    raise InputError("set LAPTIME_FORGE_TOKEN to an access token, or give --app and --app-key")
+            if pem := file.read(MAX_KEY_BYTES):
+                return pem
+        raise InputError(f"--app-key: {key} is empty")
+    return _variable("LAPTIME_FORGE_TOKEN")
 
 
 @click.group()
@@ -62,18 +62,21 @@ def connect(
     """Let the bot comment on PROJECT's pull requests. Run it again to change something.
 
     Secrets come from variables: LAPTIME_FORGE_TOKEN, and if you like LAPTIME_WEBHOOK_SECRET (else one is
-    made) and LAPTIME_CHAT_URL (a Slack-compatible webhook for regressions after a merge).
+    made) and LAPTIME_CHAT_URL (a Slack-compatible webhook for regressions after a merge). They are stored
+    in the database, unencrypted.
     """
-    wishes = connections.Wishes(
+    wishes = forge_setup.Wishes(
         secret=_secret(kind, app, app_key),
         app=app,
         chat_url=_variable("LAPTIME_CHAT_URL"),
         webhook_secret=_variable("LAPTIME_WEBHOOK_SECRET"),
         **places,
     )
-    row = connections.connect(open_database(database_url), project, kind, wishes)
+    row = forge_setup.connect(open_database(database_url), project, kind, wishes)
     click.echo(f"Connected {project} to {row.repository} at {row.api_url}. Polling finds its pull requests.")
-    click.echo("To hear of them at once, add a webhook:")
+    if not row.dashboard:
+        click.echo("Comments will link to nothing until you run this again with --dashboard URL.")
+    click.echo("To hear of events at once, add a webhook:")
     click.echo(f"  URL:    {row.dashboard or 'https://THIS-SERVER'}/api/v1/projects/{project}/webhook")
     click.echo(
         f"  Secret: {'that in LAPTIME_WEBHOOK_SECRET' if wishes.webhook_secret else row.webhook_secret}"
@@ -100,5 +103,5 @@ def disconnect(project: str, database_url: str | None) -> None:
 def retry(project: str, database_url: str | None) -> None:
     """Try PROJECT's failed deliveries again."""
     with open_database(database_url).write() as session:
-        count = connections.retry(session, projects.locked(session, existing(session, project).id).id)
-    click.echo(f"Trying {wording.counted(count, 'message')} again.")
+        count = deliveries.retry(session, projects.locked(session, existing(session, project).id).id)
+    click.echo(f"Trying {wording.counted(count, 'message')} again." if count else "Nothing has failed.")

@@ -13,7 +13,7 @@ from tests.web.service import outcome
 from tracker.store import deliveries
 from tracker.store.models import AgentRow, JobRow
 from tracker.store.models.forges import DeliveryRow, ForgeRow, PartRow, ReviewRow
-from tracker.workflows import connections, deadlines, delivering
+from tracker.workflows import connections, deadlines, delivering, forge_setup
 
 SECRET = "secret-of-the-webhook"
 DASHBOARD = "https://laptime.invalid"
@@ -35,8 +35,8 @@ class Bot:
 
     def connect(self, secret=TOKEN, app=None):
         chat = f"{self.site.url}/chat/secret-of-the-chat"
-        wishes = connections.Wishes(secret, app, REPOSITORY, self.site.api_url, DASHBOARD, chat, SECRET)
-        self.project_id = connections.connect(
+        wishes = forge_setup.Wishes(secret, app, REPOSITORY, self.site.api_url, DASHBOARD, chat, SECRET)
+        self.project_id = forge_setup.connect(
             self.service.database, "engine", self.site.kind, wishes
         ).project_id
 

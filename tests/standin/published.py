@@ -19,7 +19,7 @@ def _load(path):
 
 def load(path):
     if not path.exists():
-        pytest.skip("needs GitHub's published data: install npm, and run `make testdata`")
+        pytest.skip("needs GitHub's published data: install npm, and `make test` fetches it")
     return _load(path)
 
 

@@ -14,6 +14,7 @@ from tracker.schema.reviews import RETIRED_AFTER, Review, Stage
 MAX_SIZE = 60_000
 MAX_NAMED = 5
 MARK = "<!-- laptime "
+_UNAPPROVED = (Stage.UNAPPROVED, Stage.EXPIRED)
 _SIGNS = {"pending": "⏳", "success": "✅", "failure": "❌", "error": "⚠️"}
 
 
@@ -26,7 +27,7 @@ def is_news(review: Review, ruling: Ruling) -> bool:
     """Whether it is worth a new comment. One that exists is always kept true."""
     if review.stage is Stage.CANCELLED or (review.stage is Stage.STARTED and ruling.lead == "Measuring"):
         return False
-    if review.changed_workload or review.stage is Stage.UNAPPROVED:
+    if review.changed_workload or review.stage in _UNAPPROVED:
         return True
     if ruling.verdict is Verdict.SAME:
         return not review.bot.quiet or any(evidence.new_findings(review))
@@ -54,7 +55,7 @@ def render(review: Review, ruling: Ruling) -> str:
 
 def worse(review: Review, ruling: Ruling) -> str:
     """A comment of its own, since an edit notifies nobody."""
-    news = f"As of {review.head[:10]}, this is worse than before. Laptime's comment above has the details."
+    news = f"This is new as of {review.head[:10]}. Laptime's comment above has the details."
     return f"{headline(ruling)}\n\n{news}"
 
 
@@ -77,7 +78,7 @@ def _some(names: list[str]) -> str:
 
 
 def _notices(review: Review, ruling: Ruling) -> Iterator[str]:
-    if review.stage is Stage.UNAPPROVED:
+    if review.stage in _UNAPPROVED:
         yield (
             "Agents run the code that they measure. Someone with write permission can read this commit, "
             f"and then comment `/laptime run {review.head}`."

@@ -10,6 +10,8 @@ MAX_LOG = 1500
 _HARMLESS = re.compile(
     r"\(?(?![0-9a-fA-F]{7})(?:[+-]?\d[\d.,]*[%x]?|[^\W_]+(?:['/-][^\W\d_]+)?|→)\)?[.,:;?]?\)?",
 )
+# A command stays in one piece, for copying.
+_WORD = re.compile(r"/laptime \S+|\S+")
 
 
 def _line(text: str, most: int) -> str:
@@ -31,7 +33,7 @@ def code(text: str, most: int = MAX_TEXT) -> str:
 def prose(text: str, most: int = MAX_TEXT) -> str:
     """Plain words stay as they are, and all others become code."""
     pieces = []
-    words = _line(text, most).split()
+    words = _WORD.findall(_line(text, most))
     for harmless, run in itertools.groupby(words, lambda word: bool(_HARMLESS.fullmatch(word))):
         joined = " ".join(run)
         inner = joined.rstrip(".,:;") or joined

@@ -127,12 +127,16 @@ def _headline(review: Review, counted: list[tuple[Part, Outcome]]) -> str:
 
 def _unmeasured(review: Review) -> Ruling:
     blocking = Verdict.FAILED if Verdict.FAILED in review.bot.block else None
+    state: State = "error" if blocking else "neutral"
     match review.stage:
         case Stage.SKIPPED:
             return Ruling("neutral", Verdict.SKIPPED, None, _LEADS[Verdict.SKIPPED], review.reason)
         case Stage.FAILED:
-            state: State = "error" if blocking else "neutral"
             return Ruling(state, Verdict.FAILED, blocking, _LEADS[Verdict.FAILED], review.reason)
+        case Stage.EXPIRED:
+            # Nothing has got worse or better, so nobody is notified.
+            lead = _LEADS[Verdict.FAILED]
+            return Ruling(state, Verdict.SKIPPED, blocking, lead, review.reason, complete=False)
         case Stage.CANCELLED:
             return Ruling("cancelled", Verdict.SKIPPED, blocking, "Cancelled", review.reason)
         case _:

@@ -29,12 +29,13 @@ class ReviewRequest(Model):
     title: Line = Field("", description="The pull request's.")
     fork: bool = Field(False, description="The head comes from a fork, so it needs a maintainer's approval.")
     only: Annotated[list[Name], Field(max_length=100)] = Field([], description="Globs of cases.")
-    unpushed: bool = Field(False, description="If the repository lacks the head, wait for it to be pushed.")
+    unpushed: bool = Field(False, description="Wait until a branch of the repository holds the head.")
 
 
 class Stage(StrEnum):
     UNPUSHED = "unpushed"
     UNAPPROVED = "unapproved"
+    EXPIRED = "expired"  # Unapproved for so long that its status has ended. It can still be approved.
     STARTED = "started"
     SKIPPED = "skipped"
     FAILED = "failed"

@@ -94,6 +94,23 @@ def troubled(session: Session, project_id: int, limit: int | None) -> Sequence[D
     return session.scalars(_troubled(project_id).order_by(DeliveryRow.changed_at.desc()).limit(limit)).all()
 
 
+def retry(session: Session, project_id: int, chat: bool = True) -> int:
+    """Make the failed deliveries due again, and return how many. A chat's may have arrived after all."""
+    rows = [row for row in troubled(session, project_id, None) if chat or row.kind != "chat"]
+    for row in rows:
+        again(row)
+        row.error = ""
+    return len(rows)
+
+
+def dismiss(session: Session, project_id: int) -> int:
+    """Stop showing those that have failed for good, and return how many. Newer content is still sent."""
+    rows = [row for row in troubled(session, project_id, None) if row.state is Progress.FAILED]
+    for row in rows:
+        row.error = ""
+    return len(rows)
+
+
 def count_troubled(session: Session, project_id: int) -> int:
     return session.scalar(_troubled(project_id).with_only_columns(func.count(DeliveryRow.id))) or 0
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session, selectinload, undefer
 
 from tracker.schema.reviews import Stage
@@ -49,6 +49,11 @@ def of_pull(session: Session, pull_id: int, limit: int) -> Sequence[ReviewRow]:
 def _of_open_pulls(project_id: int) -> Select[ReviewRow]:
     query = select(ReviewRow).filter_by(project_id=project_id).join(PullRow)
     return query.where(PullRow.review_id == ReviewRow.id, PullRow.state == "open").order_by(ReviewRow.id)
+
+
+def count_blocked(session: Session, project_id: int) -> int:
+    query = _of_open_pulls(project_id).where(ReviewRow.state.in_(["failure", "error"]))
+    return session.scalar(query.with_only_columns(func.count(ReviewRow.id)).order_by(None)) or 0
 
 
 def sharing(session: Session, project_id: int, head: str) -> Sequence[ReviewRow]:

@@ -1,6 +1,7 @@
 """What the queue and the alerts announce, inside their transaction, so that no message to a forge is lost."""
 
 import secrets
+from datetime import timedelta
 
 from sqlalchemy.orm import Session
 
@@ -8,9 +9,12 @@ from tracker.forges import markdown
 from tracker.forges.webhooks import PullChanged
 from tracker.schema.bisections import State
 from tracker.store import deliveries, reviews
-from tracker.store.models import AlertRow, JobRow, JobState
+from tracker.store.models import AlertKind, AlertRow, JobRow, JobState
 from tracker.store.models.bisections import BisectionRow
 from tracker.workflows import reporting
+
+# A merged backlog's regression waits this long for its bisection, which may show that it was accepted.
+CULPRIT_AWAITED = timedelta(hours=1)
 
 
 def job_changed(session: Session, job: JobRow) -> None:
@@ -30,17 +34,21 @@ def means_changed(session: Session, project_id: int) -> None:
             deliveries.put(session, project_id, f"pull {event.number}", event.model_dump(), outgoing=False)
 
 
-def alert_changed(session: Session, alert: AlertRow) -> None:
+def alert_changed(session: Session, alert: AlertRow, bisected: bool = False) -> None:
     """An alert was raised, confirmed, or narrowed to one commit. Its pull request is looked up later."""
     if deliveries.forge(session, alert.project_id):
         session.flush()
         facts = {"alert": alert.id, "commit": alert.commit.sha, "says": [alert.standing, alert.sentence]}
         facts["range"] = [each and each.sha for each in (alert.first, alert.last)]
-        deliveries.put(session, alert.project_id, f"alert {alert.id}", facts, outgoing=False)
+        facts["waits"] = alert.kind is AlertKind.RANGE and alert.first is not alert.last and not bisected
+        delay = CULPRIT_AWAITED if facts["waits"] else timedelta()
+        deliveries.put(session, alert.project_id, f"alert {alert.id}", facts, outgoing=False, delay=delay)
 
 
 def bisection_ended(session: Session, bisection: BisectionRow) -> None:
     """A bisection has its answer, or was cancelled."""
+    if bisection.alert:
+        alert_changed(session, bisection.alert, bisected=True)
     if bisection.state is not State.CANCELLED and (pull := reviews.bisected_by(session, bisection.id)):
         url = reporting.url(session, pull.project_id, f"bisections/{bisection.id}")
         text = f"**Bisection:** {markdown.prose(bisection.sentence, 2000)} {markdown.link('Details', url)}"

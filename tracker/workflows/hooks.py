@@ -46,12 +46,9 @@ def request(database: Database, cache: Path, project: ProjectRow, asked: ReviewR
 def _sides(database: Database, cache: Path, project: ProjectRow, asked: ReviewRequest) -> Sides | None:
     """None for a commit that has yet to be pushed."""
     with mirrors.fresh(database, cache, project) as (mirror, config):
-        try:
-            head = mirrors.fetched(mirror, project, asked.head)
-        except git.GitError:
-            if asked.unpushed:
-                return None
-            raise
+        if asked.unpushed and not _pushed(mirror, [asked.head]):
+            return None
+        head = mirrors.fetched(mirror, project, asked.head)
         if asked.base:
             base: str | None = mirrors.fetched(mirror, project, asked.base).sha
         else:
@@ -62,6 +59,13 @@ def _sides(database: Database, cache: Path, project: ProjectRow, asked: ReviewRe
             )
         landed = git.is_ancestor(mirror, head.sha, mirrors.tip(mirror, project.branch or ""))
         return bases.sides(mirror, config, head, base, proposed=not landed)
+
+
+def _pushed(mirror: Path, heads: list[str]) -> list[str]:
+    """Those that a branch holds. A git hook also fires for a fork's commit that someone only pulls."""
+    known = git.text(mirror, "rev-list", "--no-walk", "--ignore-missing", *heads, "--").split()
+    holder = ("for-each-ref", "--count=1", "refs/heads", "--contains")
+    return [each for each in known if git.text(mirror, *holder, each)]
 
 
 def _start(session: Session, row: ReviewRow, sides: Sides | None, globs: list[str]) -> None:
@@ -81,7 +85,7 @@ def _pull(database: Database, cache: Path, project: ProjectRow, asked: ReviewReq
         newest_first = stored.of_pull(session, known.id, MAX_EARLIER) if known else []
     own = next((each for each in newest_first if each.head == asked.head), None)
     if forge:
-        pull = connections.client(forge).pull(number)
+        pull = connections.read_pull(database, forge, number)
         outdated = pull.head != asked.head or pull.state != "open"
     elif asked.fork:
         raise InputError("a fork's code needs approval, and that needs `laptime forge connect` on the server")
@@ -112,7 +116,7 @@ def catch_up(database: Database, cache: Path, project: ProjectRow) -> None:
         config = reviews.config_of(session.get_one(ProjectRow, project.id))
     mirror, heads = mirror_of(cache, project), [each.head for each in unpushed]
     with suppress(git.GitError):  # The poll has said why.
-        arrived = git.text(mirror, "rev-list", "--no-walk", "--ignore-missing", *heads, "--").split()
+        arrived = _pushed(mirror, heads)
         for waiting in (each for each in unpushed if each.head in arrived):
             head = git.commit(mirror, waiting.head)
             sides = bases.sides(mirror, config, head, next(iter(head.parents), None), proposed=False)

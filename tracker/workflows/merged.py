@@ -38,7 +38,7 @@ def announce(database: Database, project: ProjectRow, forge: Forge, alert_id: in
         return
     # The forge knows which pull request a squashed or rebased commit came from; git doesn't.
     found = forge.pulls_of(alert.commit.sha) if _has_culprit(alert) else ()
-    pull = next((each for each in found if each.state == "merged"), None)
+    pull = next((each for each in found if (each.state, each.target) == ("merged", project.branch)), None)
     with database.write() as session:
         projects.locked(session, project.id)
         alert = session.get_one(AlertRow, alert_id)

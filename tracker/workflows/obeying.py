@@ -25,6 +25,7 @@ from tracker.workflows import bisections, events, pulls, reporting, reviews, sta
 MAX_REASON = 1000
 MAX_GLOBS = 20
 USAGE = "The commands are `/laptime run [GLOB]`, `/laptime accept REASON` and `/laptime bisect`."
+TOO_LATE = "Nothing was done: it is merged. Mark its alert as expected on Laptime's dashboard instead."
 
 
 class Declined(Exception):
@@ -49,6 +50,8 @@ def obey(database: Database, cache: Path, project: ProjectRow, forge: Forge, eve
         try:
             if command.name not in ("run", "accept", "bisect"):
                 raise Declined(USAGE)
+            if command.name == "accept" and pull.state == "merged":
+                raise Declined(TOO_LATE)
             if review is None or isinstance(sides, str):
                 raise Declined(
                     f"Nothing was done: {prose(f'it is {pull.state}.' if review is None else str(sides))}"

@@ -21,6 +21,7 @@ from tracker.store.models.forges import Occasion, PullRow, ReviewRow
 from tracker.workflows import mirrors, probing, reporting, reviews, standing
 
 MAX_TITLE = 1000
+NO_COMMITS = "it has no commits."
 
 
 def look(
@@ -28,7 +29,7 @@ def look(
 ) -> Sides | str:
     """The commits to compare, or why there are none. While `patient`, git's failures are raised."""
     if pull.state != "open" or pull.head is None:
-        return "it has no commits."
+        return NO_COMMITS
     try:
         return mirrors.proposed(database, cache, project, pull.head, None, pull.target)
     except InputError as error:
@@ -43,7 +44,8 @@ def sync(
     """Return the head's review, unless it is closed or has moved on. `asked` are a CI job's globs."""
     project = projects.locked(session, project_id)
     row = stored.pull(session, project_id, pull.number)
-    if row and row.updated_at > pull.updated_at:
+    # One that only a CI job has told of has no URL, and its time is ours, not the forge's.
+    if row and bool(row.url) == bool(pull.url) and row.updated_at > pull.updated_at:
         return None
     if row is None:
         session.add(row := PullRow(project_id=project_id, number=pull.number))
@@ -52,7 +54,7 @@ def sync(
     session.flush()
     earlier, review = stored.get(session, project_id, row.review_id), None
     if pull.state != "open" or pull.head is None:
-        _supersede(session, row, f"the pull request was {pull.state}.")
+        _supersede(session, row, f"the pull request was {pull.state}." if pull.head else NO_COMMITS)
     else:
         review = _review(session, row, pull.head, sides if isinstance(sides, Sides) else None)
         review.ref = pull.ref

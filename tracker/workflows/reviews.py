@@ -44,7 +44,7 @@ def hold(row: ReviewRow, stage: Stage, reason: str) -> None:
 
 def await_approval(row: ReviewRow, bot: Bot) -> None:
     if (now() - row.created_at).total_seconds() > bot.timeout:
-        hold(row, Stage.FAILED, f"it comes from a fork; to approve it, comment /laptime run {row.head}")
+        hold(row, Stage.EXPIRED, "it comes from a fork, and no maintainer has approved it yet.")
     else:
         hold(row, Stage.UNAPPROVED, "code from a fork runs only once a maintainer approves it.")
 

@@ -3,10 +3,13 @@
 from typing import Annotated, Any, cast
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
+from pydantic import Field
 
-from tracker.forges.forge import Kind
+from tracker.forges.forge import Kind, State
 from tracker.forges.http import Unavailable
+from tracker.forges.ruling import is_settled, rule
 from tracker.forges.webhooks import Webhook
+from tracker.schema.comparisons import Verdict
 from tracker.schema.reviews import Review, ReviewRequest
 from tracker.store import deliveries, projects, reviews
 from tracker.store.models.forges import ReviewRow
@@ -20,6 +23,13 @@ PAGE = 50
 
 router = APIRouter(tags=["forges"])
 Before = Annotated[int | None, Query(ge=0, le=MAX_ID, description="Only those with a lower id.")]
+
+
+class RuledReview(Review):
+    state: State = Field(description="That of its status: only `success` and `neutral` pass.")
+    verdict: Verdict = Field(description="The worst so far, accepted slowdowns aside.")
+    summary: str
+    settled: bool = Field(description="There is no more to wait for.")
 
 
 async def _body(request: Request) -> bytes:
@@ -60,22 +70,11 @@ def request_review(
 
 
 def _summary(row: ReviewRow) -> dict[str, Any]:
-    fields = (
-        "id",
-        "occasion",
-        "head",
-        "base",
-        "stage",
-        "state",
-        "verdict",
-        "summary",
-        "waiting",
-        "created_at",
-    )
+    fields = ("id", "occasion", "head", "base", "stage", "state", "verdict", "summary", "created_at")
     pull = row.pull and {
         name: getattr(row.pull, name) for name in ("number", "title", "author", "state", "url")
     }
-    return {name: getattr(row, name) for name in fields} | {"pull": pull}
+    return {name: getattr(row, name) for name in (*fields, "waiting")} | {"pull": pull}
 
 
 def existing_review(id: Id, owner: Readable, session: Reading) -> ReviewRow:
@@ -94,8 +93,11 @@ def list_reviews(project: str, owner: Readable, session: Reading, before: Before
 
 
 @router.get("/projects/{project}/reviews/{id}")
-def get_review(project: str, row: Found, session: Reading) -> Review:
-    return standing.view(session, row)
+def get_review(project: str, row: Found, session: Reading) -> RuledReview:
+    review = standing.view(session, row)
+    ruling = rule(review)
+    said = {"state": ruling.state, "verdict": ruling.verdict, "summary": ruling.summary}
+    return RuledReview(**dict(review), **said, settled=is_settled(review))
 
 
 @router.get("/projects/{project}/deliveries")
@@ -110,4 +112,12 @@ def list_deliveries(project: str, owner: Readable, session: Reading) -> dict[str
 def retry_deliveries(project: str, actor: Acting, database: Db) -> dict[str, int]:
     with database.write() as session:
         projects.locked(session, actor.project.id)
-        return {"retried": connections.retry(session, actor.project.id)}
+        return {"retried": deliveries.retry(session, actor.project.id)}
+
+
+@router.post("/projects/{project}/deliveries/dismiss")
+def dismiss_deliveries(project: str, actor: Acting, database: Db) -> dict[str, int]:
+    """Give up on those that have failed for good."""
+    with database.write() as session:
+        projects.locked(session, actor.project.id)
+        return {"dismissed": deliveries.dismiss(session, actor.project.id)}

@@ -49,6 +49,7 @@ def list_reviews(frame: Framed, session: Reading, before: Before = None) -> Resp
         "reviews.html",
         found=found[:PAGE],
         older=found[PAGE - 1].id if len(found) > PAGE else None,
+        blocked=reviews.count_blocked(session, frame.project.id),
         forge=deliveries.forge(session, frame.project.id),
         troubled=deliveries.troubled(session, frame.project.id, PAGE),
         undelivered=deliveries.count_troubled(session, frame.project.id),

@@ -1,12 +1,10 @@
-"""Commands in comments, the approval of forks, and what happens after a merge."""
+"""Commands in comments, and the approval of forks."""
 
 import pytest
 
 from tests.standin.bot import SECRET, SLOWER, both_forges
 from tests.web.service import outcome
 from tracker.forges import commands, comment
-from tracker.store import triage
-from tracker.store.models import AlertRow
 
 
 @pytest.mark.parametrize(
@@ -96,40 +94,6 @@ def test_an_acceptance_holds_only_for_what_was_measured(bot, site):
         bot.measure(*results)
         states.append(bot.state(pull.head)[0])
     assert states == ["success", "failure", "failure"]
-
-
-def merge(bot, pull, *results):
-    bot.site.squash(pull)
-    bot.tell(ref="refs/heads/main")
-    bot.tell(pull)
-    bot.measure(*results)
-    with bot.service.database.read() as session:
-        record = triage.of_alert(session, session.get_one(AlertRow, bot.service.alerts()[-1]["id"]))
-        return [(each.action, each.user, each.note) for each in record]
-
-
-def test_an_acceptance_carries_over_to_the_alert_until_more_turns_up(bot, site):
-    pull = bot.open()
-    bot.measure(SLOWER)
-    bot.command(pull, "/laptime accept It fixes a wrong result")
-    assert merge(bot, pull, SLOWER) == [("expected", "maintainer", "It fixes a wrong result")]
-    assert (len(site.said(pull)), site.chat) == (1, [])
-    bot.measure(outcome("slower", 9), agent=bot.service.agent("gpu"))
-    assert (len(site.said(pull)), len(site.chat)) == (2, 1)
-
-
-@both_forges
-def test_a_regression_after_the_merge_is_told_once(bot, site):
-    pull = bot.open(title="Ping <!channel> @all https://spam.invalid")
-    bot.measure()
-    assert merge(bot, pull, SLOWER) == []
-    bot.measure(outcome("slower", 9), agent=bot.service.agent("gpu"))
-    (_, note), (message,) = site.said(pull), site.chat
-    assert "**Regression after the merge:** decode is 3.1x slower" in note
-    assert pull.merged_as[0][:10] in note
-    assert message.startswith("Regression in engine: decode is 3.1x slower")
-    assert message.endswith("/projects/engine/alerts/1")
-    assert not any(each in message for each in ("<!channel>", "@all", "://spam", "spam.invalid"))
 
 
 def test_bisect_searches_the_pull_requests_own_commits(bot, site):

@@ -145,3 +145,7 @@ def test_the_dashboard_shows_the_comment(bot):
     assert "<details><summary>1 more series</summary>" in page
     assert "style=" not in page
     assert "<img src=x>" not in page + bot.service.page("/reviews")
+
+
+def test_a_command_stays_in_one_piece():
+    assert markdown.prose("or comment /laptime run.") == "or comment `/laptime run`."

@@ -147,3 +147,9 @@ def test_an_app_signs_in_with_its_key_and_reports_with_check_runs(bot, site):
     assert "| `decode` |" in site.statuses[1]["output"]["summary"]
     assert [each.user for each in site.comments] == ["laps[bot]", "maintainer", "laps[bot]"]
     assert sum("access_tokens" in each for each in site.requests) == 2
+    # Once the App has been given what it lacked, only a new token has it.
+    site.fail("POST .*check-runs", 403)
+    bot.push(pull)
+    bot.service.api("POST", "/projects/engine/deliveries/retry", "write")
+    bot.work()
+    assert (sum("access_tokens" in each for each in site.requests), bot.failures()) == (3, [])

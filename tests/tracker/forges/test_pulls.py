@@ -35,7 +35,7 @@ def test_people_are_told_each_time_that_it_gets_worse(bot, site):
         counts.append(len(site.said(pull)))
         bot.push(pull)
     assert counts == [1, 2, 2, 3, 3, 4]
-    assert "worse than before" in site.said(pull)[1]
+    assert "This is new as of" in site.said(pull)[1]
 
 
 @both_forges

@@ -2,6 +2,7 @@
 
 from tests.standin.bot import SLOWER
 from tests.web.service import outcome
+from tracker.store import deliveries
 
 WEEK = 7 * 86_400
 BENCHMARKS = "".join(
@@ -67,7 +68,10 @@ def test_deciding_again_neither_approves_a_fork_nor_makes_it_wait_anew(bot, site
     pull = bot.open(fork=True)
     bot.later(6 * 3600 + 1)
     before = list(site.statuses), site.said(pull)
+    site.requests.clear()
     bot.service.agent()
+    bot.work()
+    assert site.requests == []
     bot.tell(site.change(pull))
     assert (site.statuses, site.said(pull), bot.agent.lease()) == (*before, None)
 
@@ -97,3 +101,31 @@ def test_a_request_with_a_side_off_the_branch_counts_as_a_pull_requests_code(bot
     assert "is not on the followed branch" in request(fork, fork).json()["detail"]
     request("main", "main").raise_for_status()
     assert careful.lease()["head"] == repo.root
+
+
+def test_a_fork_that_nobody_approves_notifies_nobody_and_can_still_be_approved(bot, site):
+    pull = bot.open(fork=True)
+    bot.later(6 * 3600 + 1)
+    (text,) = site.said(pull)
+    assert (bot.state(pull.head), f"`/laptime run {pull.head}`" in text) == (
+        ("error", "Could not measure"),
+        True,
+    )
+    bot.command(pull, f"/laptime run {pull.head}")
+    bot.measure()
+    assert (bot.state(pull.head), len(site.said(pull))) == (("success", "No regression"), 1)
+
+
+def test_a_pull_request_that_a_ci_job_told_of_is_taken_over_once_there_is_a_forge(bot, service, site):
+    with service.database.write() as session:
+        deliveries.disconnect(session, bot.project_id)
+    pull = site.open()
+    pull.updated_at = "2020-01-01T00:00:00Z"
+    ask(bot, head=pull.head, pull=1).raise_for_status()
+    bot.connect()
+    path = f"/projects/engine/reviews/{ask(bot, head=pull.head, pull=1).raise_for_status().json()['id']}"
+    assert service.api("GET", path).json().items() >= {"state": "pending", "settled": False}.items()
+    bot.measure(SLOWER)
+    assert service.api("GET", path).json().items() >= {"verdict": "slower", "settled": True}.items()
+    assert bot.state(pull.head) == ("failure", "Regression")
+    assert "1 open pull request is blocked" in service.page("/reviews")

@@ -48,6 +48,9 @@ def test_a_form_is_read_and_a_malformed_body_is_refused(bot, site):
     huge = body.replace(b'"number": 1', b'"number": 99999999999')
     for bad in (b"", b"[]", b"\xff", b"[" * 100_000, b"payload=", huge, body.replace(b"pull_request", b"x")):
         assert bot.deliver(*signed(SECRET, "pull_request", bad)).status_code == 422
+    comment = site.say(site.pull(1), "maintainer", "/laptime run")
+    comment.id = 10**3000
+    assert bot.deliver(*site.webhook(SECRET, comment=comment)).status_code == 422
     assert bot.deliver(*signed(SECRET, "push", b" " * 9_000_000)).status_code == 413
 
 
@@ -119,10 +122,13 @@ def test_connecting_tries_the_token_and_keeps_the_webhooks_secret(service, site)
         (forge("disconnect", "engine"), "connected to no forge"),
     ):
         assert (done.exit_code, message in done.output) == (2, True), done.output
-    first, second = forge(*where, token=f"{TOKEN}\n"), forge(*where[:3])
+    first, second = forge(*where, token=f"{TOKEN}\n"), forge(*where[:3], token=None)
     assert first.exit_code == 0
     assert first.output == second.output
     assert TOKEN not in first.output
+    site.requests.clear()
+    elsewhere = forge(*where[:3], "--api-url", f"{site.url}/elsewhere", token=None)
+    assert ("set LAPTIME_FORGE_TOKEN" in elsewhere.output, site.requests) == (True, [])
     headers, body = site.webhook(first.output.split("Secret: ")[1].split()[0], ref="refs/heads/main")
     for expected in (202, 401):
         assert (
