@@ -17,51 +17,58 @@ WHOLE_NAME = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 @dataclass(frozen=True)
 class Found:
-    """`trusted` is the commit whose workload counts."""
+    """`trusted` is the commit whose workload counts: the head's own, unless it has yet to be merged."""
 
     head: git.Commit
     base: str | None
     trusted: str
+    proposed: bool
 
 
 def find(root: Path, job: Job) -> Found:
     shallow = git.text(root, "rev-parse", "--is-shallow-repository") == "true"
     for depth in DEPTHS[:-1] if shallow else ():
         with suppress(InputError):
-            if found := _at_depth(root, job, depth, whole=False):
-                return found
-    found = _at_depth(root, job, DEPTHS[-1] if shallow else None, whole=True)
-    assert found is not None
-    return found
+            return _at_depth(root, job, depth)
+    return _at_depth(root, job, DEPTHS[-1] if shallow else None)
 
 
-def _at_depth(root: Path, job: Job, depth: int | None, whole: bool) -> Found | None:
-    """None where a deeper clone might give another answer."""
+def _at_depth(root: Path, job: Job, depth: int | None) -> Found:
     head = git.commit(root, _commit(root, job.head, depth))
     target = _branch(root, job.target, depth) if job.target else None
-    others = []
-    if job.base:
-        base: str | None = _commit(root, job.base, depth)
-    elif job.proposed:
-        # Once it is merged, the target holds the head, and only its old place says where the two parted.
-        if job.target_then and (target is None or git.is_ancestor(root, head.sha, target)):
-            target = _commit(root, job.target_then, depth)
-        if target is None:
-            raise InputError(f"the target branch, {job.target}, was not found; give --target or --base")
-        base, others = bases.merge_base(root, head.sha, target), [target]
-    else:
-        before = None
-        with suppress(git.GitError):
-            before = job.before and _commit(root, job.before, depth)
-        base, others = bases.pushed_onto(root, head, before, target), list(filter(None, [before or target]))
-    if not (whole or job.base or (base and _reaches_no_edge(root, base, [head.sha, *others]))):
-        return None
-    return Found(head, base, (target or base or head.sha) if job.proposed else head.sha)
+    merged = bool(target and git.is_ancestor(root, head.sha, target))
+    # Once it is merged, the target holds the head, and only its old place says where the two parted.
+    if job.proposed and job.target_then and not job.base and (merged or target is None):
+        target = _commit(root, job.target_then, depth)
+    if target is None and (job.target_given or (job.proposed and not job.base)):
+        lack = f"the target branch, {job.target}, was not found" if job.target else "it has no target"
+        raise InputError(f"{head.sha[:7]} has no base, since {lack}; give --target or --base")
+    base = _commit(root, job.base, depth) if job.base else _base(root, job, head, target, depth)
+    proposed = job.proposed or (job.target_given and not merged)
+    return Found(head, base, (target or base or head.sha) if proposed else head.sha, proposed)
 
 
-def _reaches_no_edge(root: Path, base: str, tips: list[str]) -> bool:
-    """A better merge base may lie beyond where a shallow clone is cut off, which git shows as a root."""
-    return not git.text(root, "rev-list", "--max-parents=0", "--end-of-options", *tips, f"^{base}", "--")
+def _base(root: Path, job: Job, head: git.Commit, target: str | None, depth: int | None) -> str | None:
+    if job.proposed and target:
+        _require_history(root, [head.sha, target], git.merge_base(root, head.sha, target), depth)
+        return bases.merge_base(root, head.sha, target)
+    before = None
+    with suppress(git.GitError):
+        before = job.before and _commit(root, job.before, depth)
+    base = bases.pushed_onto(root, head, before, target)
+    _require_history(root, [head.sha, before or target or head.sha], base, depth)
+    return base
+
+
+def _require_history(root: Path, tips: list[str], base: str | None, depth: int | None) -> None:
+    """A base, or a better one, may lie beyond where a shallow clone is cut off, which git shows as a root."""
+    span = [*tips, f"^{base}"] if base else tips
+    roots = git.text(root, "rev-list", "--max-parents=0", "--end-of-options", *span, "--") if depth else ""
+    if any(git.run(root, "cat-file", "commit", each).split()[2] == b"parent" for each in roots.split()):
+        raise InputError(
+            "the clone is too shallow to find the base, and its origin gave no more history; "
+            "clone all of it, with fetch-depth: 0 or GIT_DEPTH: 0"
+        )
 
 
 def _fetch(root: Path, source: str, depth: int | None) -> str:

@@ -22,7 +22,8 @@ _UNPROTECT = (
 class Job:
     """`target_then` is where the target was when the event was sent. `skip` says why nothing is measured.
 
-    `no_token` says how to give the job a token for the comment, if it has none.
+    `no_token` says how to give the job a token for the comment, if it has none. `target_given` says that a
+    flag named the target, which then decides the workload of a head that it lacks.
     """
 
     head: str = "HEAD"
@@ -30,6 +31,7 @@ class Job:
     before: str | None = None
     target: str | None = None
     target_then: str | None = None
+    target_given: bool = False
     pull: int | None = None
     merge_queue: bool = False
     title: str = ""

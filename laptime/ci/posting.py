@@ -4,9 +4,10 @@ import re
 
 import tenacity
 
-from tracker.forges import comment
-from tracker.forges.forge import Forge
-from tracker.forges.http import RateLimited, Unavailable
+from tracker.errors import InputError
+from tracker.forges import comment, connecting
+from tracker.forges.forge import Connection, Forge
+from tracker.forges.http import MISREAD, RateLimited, Refused, Unavailable
 from tracker.forges.ruling import Ruling
 from tracker.schema.comparisons import Verdict
 from tracker.schema.reviews import Review
@@ -30,8 +31,23 @@ _retried = tenacity.retry(
 )
 
 
-def post(forge: Forge, number: int, name: str, review: Review, ruling: Ruling) -> str:
-    """Say what was done. Each try looks for the comment first, so a lost reply doesn't post it twice."""
+def attempt(to: Connection, number: int, fork: bool, name: str, review: Review, ruling: Ruling) -> str:
+    """Say what was done, or why nothing was."""
+    try:
+        return _post(connecting.client(to), number, name, review, ruling)
+    except Refused as refusal:
+        hint = (
+            "A fork's token is read-only" if fork else "The token must be allowed to write to pull requests"
+        )
+        return f"No comment was posted: {refusal}. {hint}."
+    except InputError as error:
+        return f"No comment was posted: {error}."
+    except MISREAD as error:
+        return f"No comment was posted: the forge's answer was not understood ({error!r:.200})."
+
+
+def _post(forge: Forge, number: int, name: str, review: Review, ruling: Ruling) -> str:
+    """Each try looks for the comment first, so a lost reply doesn't post it twice."""
     if _retried(forge.pull)(number).head != review.head:
         return "A newer commit has been pushed, so the comment is left to its job."
     marker = comment.marker("ci", name)

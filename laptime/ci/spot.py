@@ -25,7 +25,7 @@ def review(job: Job, options: local.Options) -> Review:
     first = git.read_file(root, found.trusted, CONFIG_FILE) is None
     source = found.head.sha if first else found.trusted
     loaded = workload.from_commit(root, source, here.device, here.testbed.name, profile=options.profile)
-    sides = bases.sides(root, loaded.config, found.head, found.base, job.proposed and not first)
+    sides = bases.sides(root, loaded.config, found.head, found.base, found.proposed and not first)
     result = Review(
         head=found.head.sha,
         base=sides.base,

@@ -14,7 +14,7 @@ from laptime import explained, local, terminal
 from laptime.ci import jobs, posting, served, spot
 from laptime.ci.clones import WHOLE_NAME
 from tracker.errors import InputError
-from tracker.forges import comment, connecting, markdown
+from tracker.forges import comment, markdown
 from tracker.forges.ruling import Ruling, is_settled, outcomes, rule
 from tracker.schema.reviews import Review, Stage
 
@@ -24,7 +24,7 @@ _SERVER_TAKES = ("repo", "only", "cache_gb", "testbed", "pass_env", "sandbox")
 @click.command()
 @click.option("--base", metavar="COMMIT", help="[default: from the CI job, or the head's parent]")
 @click.option("--head", metavar="COMMIT", help="[default: from the CI job, or HEAD]")
-@click.option("--target", metavar="BRANCH", help="Take the merge base with this branch as the base.")
+@click.option("--target", metavar="BRANCH", help="The branch that gives the merge base and the workload.")
 @click.option("--pull", type=click.IntRange(1, 2**31 - 1), metavar="NUMBER", help="The pull request.")
 @click.option("--title", help="Its title, for a server that has no forge to ask.")
 @click.option("--server", envvar="LAPTIME_SERVER", show_envvar=True, metavar="URL", help="Use its agents.")
@@ -78,7 +78,7 @@ def _job(given: dict[str, Any]) -> jobs.Job:
         kept = ("forge", "no_token", "summary", "url", "fork", "privileged")
         job = jobs.Job(**{name: getattr(job, name) for name in kept})
     if flags["target"]:
-        job = replace(job, base=None, before=None, target_then=None)
+        job = replace(job, base=None, before=None, target_then=None, target_given=True)
     job = replace(job, **{name: value for name, value in flags.items() if value})
     return _silent(job) if given.pop("no_comment") else job
 
@@ -128,16 +128,7 @@ def _publish(job: jobs.Job, name: str, review: Review, ruling: Ruling) -> None:
         if job.no_token:
             click.echo(f"No comment was posted: {job.no_token}.", err=True)
         return
-    try:
-        said = posting.post(connecting.client(job.forge), job.pull, name, review, ruling)
-    except InputError as error:
-        hint = (
-            "A fork's token is read-only"
-            if job.fork
-            else "The token must be allowed to write to pull requests"
-        )
-        said = f"No comment was posted: {error}. {hint}."
-    click.echo(said, err=True)
+    click.echo(posting.attempt(job.forge, job.pull, job.fork, name, review, ruling), err=True)
 
 
 def _append(summary: Path | None, text: str) -> None:

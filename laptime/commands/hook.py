@@ -73,7 +73,6 @@ def install(server: str, token: str, repo: Path) -> None:
 
     The hook returns at once. A hook that exists gets one more line. The server and token go into .git/config.
     """
-    Reviewer(server, token).close()
     root, scripts = git.top_level(repo), {}
     try:
         for hook in (_folder(root) / name for name in HOOKS):
@@ -90,6 +89,9 @@ def install(server: str, token: str, repo: Path) -> None:
                 )
             # It goes first, since a hook may end with `exit` or `exec`.
             scripts[hook] = (first and first.rstrip(b"\n") + b"\n") + _line() + b"".join(lines)
+        # A mistake would otherwise show only in a log that nobody reads.
+        with contextlib.closing(Reviewer(server, token, patience=2)) as client:
+            client.check()
         for hook, script in scripts.items():
             hook.parent.mkdir(parents=True, exist_ok=True)
             hook.touch(0o755)

@@ -14,6 +14,7 @@ from tests.standin.bot import SECRET, SLOWER, Bot
 from tests.standin.github import READ_ONLY
 from tests.standin.gitlab import GitLab
 from tests.web.service import outcome
+from tracker.store import projects
 
 ENGINE = """\
 import os
@@ -52,6 +53,8 @@ def test_with_a_server_and_an_agent_the_comment_turns_red_and_then_green(service
     repo.commit("Add the benchmark", WORKLOAD)
     bot = Bot(service, site)
     service.started()
+    with service.database.write() as session:  # The real agent brings its own.
+        projects.testbeds(session, 1)[0].hardware = {}
     bot.connect()
     command = [sys.executable, "-P", "-m", "laptime", "agent", "--testbed", "cpu", "--poll", "0.2"]
     with service.serving():
@@ -127,7 +130,7 @@ def test_with_a_server_that_has_no_forge_the_job_writes_the_comment(service, sit
         assert (statuses, agent.lease()) == ([0, 4, 1, 1], None)
         comment, note = site.said(pull)
         assert f"{service.url}/projects/engine/reviews/2" in comment
-        assert "worse than before" in note
+        assert f"new as of {pull.head[:10]}" in note
 
         late = run(variables(type(pull)(**vars(pull) | {"head": earlier})))
         assert "A newer commit has been pushed" in late.output
@@ -180,3 +183,18 @@ def test_a_job_without_a_token_says_why_it_posts_nothing(site, variables, shallo
     job, arguments = variables(pull) | {"LAPTIME_FORGE_TOKEN": None}, ["ci", "--repo", shallow(pull.head)]
     outputs = [CliRunner().invoke(main, arguments + more, env=job).output for more in ([], ["--no-comment"])]
     assert ["untick Protect variable" in each for each in outputs] == [True, False]
+
+
+def test_a_failed_comment_hides_no_verdict_and_only_a_refusal_blames_the_token(
+    site, repo, variables, shallow
+):
+    pull, seen = site.open(site.commit(files={"README": "words"})), []
+    arguments = ["ci", "--repo", shallow(pull.head)]
+    repo.commit(
+        "Add the benchmark", WORKLOAD | {"laptime.toml": f'paths = ["x"]\n{WORKLOAD["laptime.toml"]}'}
+    )
+    for fault in ((403,), (429, {"Retry-After": 900}), (200,)):
+        site.fail("GET", *fault)
+        done = CliRunner().invoke(main, arguments, env=variables(pull))
+        seen.append((done.exit_code, "No comment was posted" in done.output, "token must" in done.output))
+    assert seen == [(0, True, True), (0, True, False), (0, True, False)]

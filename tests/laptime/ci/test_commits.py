@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 
 from laptime.ci import clones, jobs
+from laptime.cli import main
 from tests.standin import published
 from tracker.errors import InputError
 
@@ -69,3 +71,28 @@ def test_githubs_real_events_are_read_and_a_broken_one_is_named(tmp_path):
             file.write_text(json.dumps(payload))
             job = jobs.read(given | {"GITHUB_EVENT_NAME": event["name"]})
             assert job.skip or f'"{job.head}"' in json.dumps(payload)
+
+
+def test_a_clone_that_cannot_be_deepened_is_an_error_and_does_not_pass(repo, shallow, tmp_path):
+    first, second = repo.commit(), repo.commit()
+    clone, start = shallow(second), shallow(repo.root, "start")
+    for each in (clone, start):
+        repo.git("-C", each, "remote", "set-url", "origin", (tmp_path / "gone").as_uri())
+    for job in (jobs.Job(), jobs.Job(second, before=first, target="main")):
+        with pytest.raises(InputError, match="too shallow"):
+            clones.find(clone, job)
+    assert clones.find(start, jobs.Job()).base is None
+
+
+def test_a_target_from_a_flag_must_exist_and_decides_the_workload(site, repo, shallow):
+    topic, tip = site.open().head, repo.commit()
+    clone = shallow(topic)
+    for head, expected in ((topic, (repo.root, tip, True)), (tip, (repo.root, tip, False))):
+        found = clones.find(clone, jobs.Job(head, target="main", target_given=True))
+        assert (found.base, found.trusted, found.proposed) == expected
+    for flags, message in (
+        (["--target", "mian"], "mian, was not found"),
+        (["--pull", "1"], "no target"),
+    ):
+        done = CliRunner().invoke(main, ["ci", "--repo", clone, *flags])
+        assert (done.exit_code, message in done.output) == (2, True)
