@@ -2,38 +2,32 @@
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
-from importlib import metadata, resources
+from importlib import resources
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 import click
 
+from laptime.ci import wheel
 from tracker import git
 from tracker.errors import InputError
 from tracker.forges.connecting import locate
 from tracker.schema.config import CONFIG_FILE
 
 BENCHMARK = "laptime_bench.py"
-UNKNOWN_SOURCE = "https://github.com/OWNER/laptime"
-_INCLUDE = "include:\n  - local: .gitlab/laptime.yml\n"
+WORKFLOWS = {"github": ".github/workflows/laptime.yml", "gitlab": ".gitlab/laptime.yml"}
+PIPELINE = ".gitlab-ci.yml"
 
 
 def _template(name: str) -> str:
-    return (resources.files("laptime") / "templates" / name).read_text()
+    return (resources.files("laptime") / "templates" / name).read_text(encoding="utf-8")
 
 
-def _origin(folder: Path) -> str:
-    with suppress(git.GitError):
-        return git.text(folder, "config", "--local", "remote.origin.url")
-    return ""
-
-
-def _own_source() -> str:
-    """Where this Laptime was installed from, as pip recorded it."""
-    url = json.loads(metadata.distribution("laptime").read_text("direct_url.json") or "{}").get("url", "")
-    return _origin(Path(url2pathname(urlsplit(url).path))) if url.startswith("file:") else str(url)
+def _site(root: Path) -> str:
+    """That of the clone's origin, if it has one."""
+    origin = git.text(root, "config", "--local", "--default=", "remote.origin.url")
+    return (locate(origin) or [""])[0]
 
 
 def _branch(root: Path) -> str:
@@ -46,31 +40,56 @@ def _branch(root: Path) -> str:
     return git.text(root, "branch", "--show-current") or "main"
 
 
-def _workflow(forge: str, root: Path, source: str, ref: str) -> dict[str, str]:
+def _address(forge: str, root: Path, source: str, ref: str) -> str:
+    """Laptime's repository, as the forge's workflow names it."""
     site, repository = locate(source) or ("", "")
     if not all(re.fullmatch(r"[\w./:-]+", each, re.ASCII) for each in (site, repository, ref)):
-        raise InputError(
-            "--source must be the URL of a git repository, and --ref one of its branches or tags"
-        )
+        raise InputError("--source must be the URL of a git repository, and --ref its branch, tag or commit")
     if forge == "gitlab":
-        job = _template("gitlab.yml").replace(UNKNOWN_SOURCE, f"{site}/{repository}")
-        return {
-            ".gitlab/laptime.yml": job.replace('REF: "main"', f'REF: "{ref}"'),
-            ".gitlab-ci.yml": _INCLUDE,
-        }
-    workflow = _template("github.yml").replace("OWNER/laptime@main", f"{repository}@{ref}")
-    return {".github/workflows/laptime.yml": workflow.replace('["main"]', json.dumps([_branch(root)]))}
+        return f"{site}/{repository}"
+    # `uses` names no site, so another site's name would run whoever has that name here.
+    if site != (own := _site(root) or "https://github.com") or repository.count("/") != 1:
+        raise InputError(f"a workflow can use only an Action at {own}/OWNER/NAME; leave --source out")
+    return f"{repository}@{ref}"
 
 
-def _create(root: Path, name: str, content: str) -> bool:
+def _workflow(forge: str, root: Path, source: str, ref: str) -> str:
+    if forge == "gitlab":
+        return _template("gitlab.yml").replace('"main"', f'"{ref}"').replace('"SOURCE"', f'"{source}"')
+    start = _template("github.yml").replace('["main"]', json.dumps([_branch(root)]))
+    return start + _template(f"github-{'action' if '@' in source else 'wheel'}.yml").replace("SOURCE", source)
+
+
+def _create(root: Path, name: str, content: bytes) -> None:
+    said = f"Kept {name}, which exists"
     try:
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        with suppress(FileExistsError), (root / name).open("x", encoding="utf-8") as file:
+        with suppress(FileExistsError), (root / name).open("xb") as file:
             file.write(content)
-            return True
+            said = f"Wrote {name}"
     except OSError as error:
         raise InputError(f"cannot write {name}: {error.strerror}") from None
-    return False
+    click.echo(said)
+
+
+def _steps(root: Path, names: list[str]) -> Iterator[str]:
+    if BENCHMARK in names:
+        yield f"Make {BENCHMARK} call your engine, and try it with `laptime compare HEAD`."
+    if PIPELINE in names:
+        if WORKFLOWS["gitlab"].encode() not in (root / PIPELINE).read_bytes():
+            yield (
+                f"In {PIPELINE}, add `- local: {WORKFLOWS['gitlab']}` under `include:`. "
+                "Its job needs the stage `test`. It runs in merge request pipelines, "
+                "so the other jobs that guard a merge must run there too."
+            )
+        yield (
+            "Put an access token with the scope api into the masked CI variable LAPTIME_FORGE_TOKEN, "
+            "and untick Protect variable."
+        )
+    with suppress(git.GitError):  # It fails if none is ignored.
+        ignored = git.text(root, "check-ignore", "--", *names).split()
+        yield f"Run `git add --force {' '.join(ignored)}`, since git ignores that."
+    yield "Commit the files on a branch and open a pull request: it gets the first comment."
 
 
 @click.command()
@@ -80,35 +99,31 @@ def _create(root: Path, name: str, content: str) -> bool:
     default=".",
     help="A folder of the clone.",
 )
-@click.option("--forge", type=click.Choice(["github", "gitlab"]), help="[default: from the clone's origin]")
-@click.option(
-    "--source", metavar="URL", help="Laptime's git repository.  [default: where this one came from]"
-)
-@click.option("--ref", default="main", show_default=True, help="The branch or tag of it that CI installs.")
-def command(repo: Path, forge: str | None, source: str | None, ref: str) -> None:
-    """Write a starting laptime.toml, a benchmark and a CI workflow. No file that exists is changed."""
-    root = git.top_level(repo)
-    on_gitlab = "gitlab" in (locate(_origin(root)) or [""])[0] or (root / ".gitlab-ci.yml").exists()
-    source = source or (own if locate(own := _own_source()) else UNKNOWN_SOURCE)
-    files = {CONFIG_FILE: _template(CONFIG_FILE)}
+@click.option("--forge", type=click.Choice(list(WORKFLOWS)), help="[default: from the clone's origin]")
+@click.option("--source", metavar="URL", help="Have CI install Laptime from this git repository instead.")
+@click.option("--ref", help="Its branch, tag or commit.  [default: main]")
+def command(repo: Path, forge: str | None, source: str | None, ref: str | None) -> None:
+    """Write a starting laptime.toml, a benchmark and a CI workflow. No file that exists is changed.
+
+    The workflow installs a copy of this Laptime, which is written beside it as a wheel.
+    """
+    if ref and not source:
+        raise InputError("--ref needs --source")
+    root, ref = git.top_level(repo), ref or "main"
+    forge = forge or ("gitlab" if "gitlab" in _site(root) or (root / PIPELINE).exists() else "github")
+    place = _address(forge, root, source, ref) if source else f".{forge}/{wheel.name()}"
+    texts = {CONFIG_FILE: _template(CONFIG_FILE)}
     if not (root / CONFIG_FILE).exists():
-        files[BENCHMARK] = _template(BENCHMARK)
-    workflow = _workflow(forge or ("gitlab" if on_gitlab else "github"), root, source, ref)
-    for name, content in (files | workflow).items():
-        click.echo(f"Wrote {name}" if _create(root, name, content) else f"Kept {name}, which exists")
-    steps = [f"Make {BENCHMARK} call your engine, and try it with `laptime compare HEAD`."] * (
-        BENCHMARK in files
-    )
-    if source == UNKNOWN_SOURCE:
-        steps.append(
-            f"In {next(iter(workflow))}, replace OWNER/laptime with the place of your copy of Laptime."
-        )
-    if ".gitlab-ci.yml" in workflow:
-        if b".gitlab/laptime.yml" not in (root / ".gitlab-ci.yml").read_bytes():
-            steps.append("In .gitlab-ci.yml, add `- local: .gitlab/laptime.yml` under `include:`.")
-        steps.append(
-            "Put an access token with the scope api into the masked CI variable LAPTIME_FORGE_TOKEN, "
-            "and untick Protect variable."
-        )
-    steps.append("Commit the files on a branch and open a pull request: it gets the first comment.")
-    click.echo("\n".join(["\nNext:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1))]))
+        texts[BENCHMARK] = _template(BENCHMARK)
+    texts[WORKFLOWS[forge]] = _workflow(forge, root, place, ref)
+    if forge == "gitlab":
+        texts[PIPELINE] = f"include:\n  - local: {WORKFLOWS[forge]}\n"
+    files, workflow = {name: text.encode() for name, text in texts.items()}, root / WORKFLOWS[forge]
+    if not source and (not workflow.is_file() or place.encode() in workflow.read_bytes()):
+        files[place] = wheel.pack()
+    for name, content in files.items():
+        _create(root, name, content)
+    if place in files:
+        click.echo("The wheel is the copy of Laptime that CI installs. --source names a repository instead.")
+    steps = (f"  {number}. {step}" for number, step in enumerate(_steps(root, list(files)), 1))
+    click.echo("\n".join(["\nNext:", *steps]))

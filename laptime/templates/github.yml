@@ -20,9 +20,3 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
-      # Install what your benchmarks import here.
-      - uses: OWNER/laptime@main
-        with:
-          # With these two set, your server's agents measure. Without them, this runner does.
-          server: ${{ vars.LAPTIME_SERVER }}
-          token: ${{ secrets.LAPTIME_TOKEN }}

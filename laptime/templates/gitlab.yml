@@ -5,7 +5,8 @@ laptime:
   stage: test
   image: python:3.12
   variables:
-    LAPTIME_SOURCE: "https://github.com/OWNER/laptime"
+    # The wheel that `laptime init` wrote, or the URL of Laptime's git repository and a ref of it.
+    LAPTIME_SOURCE: "SOURCE"
     LAPTIME_REF: "main"
   rules:
     # A push to a merge request supersedes its job. A push to the branch never cancels another's.
@@ -14,14 +15,20 @@ laptime:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   script:
     - tool=$(mktemp -d)
-    - git clone --quiet --depth 1 --branch "$LAPTIME_REF" -- "$LAPTIME_SOURCE" "$tool/source"
-    - python3 -m venv "$tool/venv"
+    - python3 -I -m venv "$tool/venv"
     - |
-      "$tool/venv/bin/pip" install --quiet --requirement "$tool/source/requirements/server.txt"
-      "$tool/venv/bin/pip" install --quiet --no-deps "$tool/source"
+      if [ -f "$LAPTIME_SOURCE" ]; then
+        "$tool/venv/bin/pip" install --quiet "$LAPTIME_SOURCE"
+      else
+        git init --quiet "$tool/source"
+        git -C "$tool/source" fetch --quiet --depth 1 -- "$LAPTIME_SOURCE" "$LAPTIME_REF"
+        git -C "$tool/source" checkout --quiet FETCH_HEAD
+        "$tool/venv/bin/pip" install --quiet --requirement "$tool/source/requirements/server.txt"
+        "$tool/venv/bin/pip" install --quiet --no-deps "$tool/source"
+      fi
     # Install what your benchmarks import here.
     - |
-      "$tool/venv/bin/laptime" ci --summary laptime.md
+      "$tool/venv/bin/python" -I -m laptime ci --summary laptime.md
   artifacts:
     when: always
     paths: [laptime.md]

@@ -1,0 +1,127 @@
+"""`laptime init`, the workflows that it writes, and the Action."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import venv
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+import yaml
+from click.testing import CliRunner
+
+from laptime.ci import wheel
+from laptime.cli import main
+from tracker.schema.bot import Bot
+
+ROOT = Path(__file__).resolve().parents[3]
+ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
+SOURCE = "https://git.invalid/tools/laptime.git"
+WORKFLOW = ".github/workflows/laptime.yml"
+
+
+def init(repo, *arguments):
+    return CliRunner().invoke(main, ["init", *arguments, "--repo", str(repo.path)], catch_exceptions=False)
+
+
+def steps(repo):
+    return yaml.safe_load((repo.path / WORKFLOW).read_text())["jobs"]["laptime"]["steps"]
+
+
+def test_the_workflow_installs_its_wheel_and_comments(repo, site, variables, shallow, tmp_path):
+    repo.git("rm", "-q", "laptime.toml")
+    repo.git("commit", "-qm", "Start without Laptime")
+    assert init(repo).output.count("Wrote") == 4
+    _, install, compare = steps(repo)
+    pull = site.open(site.commit(files={"README": "Add Laptime"}))
+    clone, tool = shallow(pull.head), tmp_path / "laptime"
+
+    # No index is at hand, so the wheel's dependencies are this environment's.
+    venv.create(tool, symlinks=True)
+    (packages,) = tool.glob("lib/*/site-packages")
+    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-index", "--no-deps", "--no-compile"]
+    subprocess.run([*pip, "--target", packages, install["run"].split()[-1]], cwd=clone, check=True)
+    (packages / "others.pth").write_text(str(Path(yaml.__file__).parents[1]))
+    (installed,) = metadata.distributions(name="laptime", path=[str(packages)])
+    assert installed.requires == re.findall(r"(?m)^\w.*", (ROOT / "requirements/server.txt").read_text())
+    assert "MIT" in installed.read_text("licenses/LICENSE")
+
+    given = variables(pull) | {"RUNNER_TEMP": str(tmp_path), "LAPTIME_CACHE_DIR": str(tmp_path / "cache")}
+    given |= dict.fromkeys(compare["env"], "") | {"LAPTIME_FORGE_TOKEN": given.pop("GITHUB_TOKEN")}
+    script = f"{compare['run'].strip()} --only '*/size=10000' --sensitivity 100"
+    subprocess.run(["bash", "-ec", script], cwd=clone, env=os.environ | given, check=True)
+    assert "No regression:** a difference of 100% is ruled out in 1 series" in site.said(pull)[0]
+
+
+def test_the_actions_step_splits_its_args_and_runs_none_of_them(repo, tmp_path):
+    (python := tmp_path / "laptime" / "bin" / "python").parent.mkdir(parents=True)
+    python.write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+    python.chmod(0o755)
+    given = os.environ | {"RUNNER_TEMP": str(tmp_path), "ARGS": "--base '$(touch ran) x'"}
+    command = ["bash", "-ec", ACTION["runs"]["steps"][-1]["run"]]
+    done = subprocess.run(command, cwd=repo.path, env=given, capture_output=True, text=True)
+    assert (done.returncode, "'$(touch ran) x' is not a commit" in done.stderr) == (2, True)
+
+
+def test_an_action_is_named_only_on_the_projects_own_site(repo):
+    for arguments in (["--source", SOURCE], ["--source", "here"], ["--ref", "v1"]):
+        assert (init(repo, *arguments).exit_code, repo.git("status", "--short")) == (2, "")
+    repo.git("remote", "add", "origin", "git@git.invalid:team/engine.git")
+    assert init(repo, "--source", "https://git.invalid/a/b/c").exit_code == 2
+    init(repo, "--source", SOURCE, "--ref", "v1")
+    assert steps(repo)[-1]["uses"] == "tools/laptime@v1"
+    assert "Wrote" not in init(repo).output
+
+
+def test_init_changes_no_file_that_exists_and_says_what_is_left_to_do(repo):
+    repo.commit("Add CI", {".gitlab-ci.yml": "test:\n  script: make\n", ".gitignore": "*.whl\n"})
+    said = init(repo).output
+    assert repo.git("status", "--short") == "?? .gitlab/"
+    assert "add `- local: .gitlab/laptime.yml`" in said
+    assert f"`git add --force .gitlab/{wheel.name()}`" in said
+    job = yaml.safe_load((repo.path / ".gitlab/laptime.yml").read_text())["laptime"]
+    assert (repo.path / job["variables"]["LAPTIME_SOURCE"]).read_bytes() == wheel.pack()
+
+
+def test_gitlabs_job_fetches_a_source_at_any_ref_and_installs_it_without_torch(repo, tmp_path):
+    init(repo, "--forge", "gitlab", "--source", SOURCE, "--ref", repo.root)
+    job = yaml.safe_load((repo.path / ".gitlab/laptime.yml").read_text())["laptime"]
+    assert job["variables"] == {"LAPTIME_SOURCE": SOURCE.removesuffix(".git"), "LAPTIME_REF": repo.root}
+    recorders = 'python3() { mkdir -p "$4/bin"; for p in pip python; do ln -s /bin/echo "$4/bin/$p"; done; }'
+    script = "\n".join([recorders, *job["script"], 'git -C "$tool/source" rev-parse HEAD'])
+    given = os.environ | job["variables"] | {"LAPTIME_SOURCE": repo.path.as_uri(), "TMPDIR": str(tmp_path)}
+    said = subprocess.check_output(["bash", "-ec", script], cwd=repo.path, env=given, text=True)
+    for text in (said, ACTION["runs"]["steps"][1]["run"]):
+        assert re.findall(r"requirements/\w+.txt|--no-deps", text) == ["requirements/server.txt", "--no-deps"]
+    assert said.splitlines()[2:] == ["-I -m laptime ci --summary laptime.md", repo.root]
+
+
+def test_actionlint_passes_both_workflows_and_the_actions_steps(repo):
+    path = f"{ROOT}/.testdata/actionlint/bin:{os.environ['PATH']}"
+    if not (actionlint := shutil.which("actionlint", path=path)):
+        pytest.skip("needs actionlint on the PATH")
+    workflows = (repo.path / WORKFLOW).parent
+    init(repo)
+    (repo.path / WORKFLOW).rename(workflows / "wheel.yml")
+    repo.git("remote", "add", "origin", "https://git.invalid/team/engine")
+    init(repo, "--source", SOURCE)
+    shutil.copy(ROOT / "action.yml", repo.path)
+    # actionlint checks the inputs of a local action only, and steps only in a workflow.
+    local = (workflows / "laptime.yml").read_text().replace("tools/laptime@main", "./")
+    (workflows / "local.yml").write_text(local)
+    trigger = {"workflow_call": {"inputs": {name: {"type": "string"} for name in ACTION["inputs"]}}}
+    job = {"runs-on": "ubuntu-latest", "steps": ACTION["runs"]["steps"]}
+    (workflows / "steps.yml").write_text(yaml.safe_dump({"on": trigger, "jobs": {"steps": job}}))
+    subprocess.run([actionlint], cwd=repo.path, check=True)
+    (workflows / "local.yml").write_text(local.replace("server:", "sever:"))
+    assert subprocess.run([actionlint], cwd=repo.path, capture_output=True).returncode == 1
+
+
+def test_every_setting_and_input_is_documented():
+    assert set(Bot.model_fields) <= set(
+        re.findall(r"^\| `(\w+)`", (ROOT / "docs/bot.md").read_text(), re.MULTILINE)
+    )
+    assert all(f"| `{name}` |" in (ROOT / "docs/ci.md").read_text() for name in ACTION["inputs"])
