@@ -26,7 +26,10 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "databases(*kinds): the kinds of database that its `service` runs on")
     if config.pluginmanager.has_plugin("hypothesispytest"):
         from hypothesis import HealthCheck, settings
+        from hypothesis.internal.conjecture import providers
 
+        # It would draw on the constants of whatever is imported, so a test's examples would depend on others.
+        providers._get_local_constants = lambda: providers._local_constants
         untimed = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
         settings.register_profile("seeded", derandomize=True, max_examples=24, **untimed)
         settings.register_profile("long", max_examples=800, **untimed)

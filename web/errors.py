@@ -13,6 +13,7 @@ from tracker.errors import InputError
 from tracker.git import without_credentials
 from tracker.store.outages import Outage
 from tracker.workflows.errors import Conflict, NotFound
+from web.headers import HEADERS
 from web.pages.rendering import render
 
 MAX_DETAIL = 2000
@@ -69,7 +70,8 @@ def respond(request: Request, error: Exception) -> Response:
             logging.getLogger("laptime").warning("%s", error)
             status, detail, headers = 507 if error.full else 503, error.advice, {"Retry-After": "2"}
         case _:
-            status, detail = 500, "the server failed; its log has the details"
+            # This answer is sent from outside all middleware.
+            status, detail, headers = 500, "the server failed; its log has the details", HEADERS
     detail = without_credentials(detail)[:MAX_DETAIL].encode(errors="replace").decode()
     if request.method != "GET" or request.url.path.startswith(("/api/", "/healthz", "/readyz", "/metrics")):
         return JSONResponse({"detail": detail}, status, headers)

@@ -4,10 +4,12 @@ import re
 
 import pytest
 from fastapi.routing import iter_route_contexts
+from fastapi.testclient import TestClient
 
 from tests.web.callers import bearer, browser, csrf
 from tests.web.service import outcome
 from tracker.workflows import projects
+from web.headers import POLICY
 
 # A route that is not named here must need a reader to get it, and a writer for anything else.
 OPEN = {"/api/v1/openapi.json", "/sign-in", "/sign-out", "/static", "/static/plotly"}
@@ -39,7 +41,9 @@ def test_every_route_refuses_strangers_weaker_roles_and_other_projects(service, 
     for method, path, url in walked:
 
         def status(client=stranger, headers=None, method=method, url=url):
-            return client.request(method, url, headers=headers or proofs.get(client)).status_code
+            response = client.request(method, url, headers=headers or proofs.get(client))
+            assert response.headers["Content-Security-Policy"] == POLICY, url
+            return response.status_code
 
         by_scope = {scope: status(headers=bearer(token)) for scope, token in service.tokens.items()}
         if path in SIGNED:
@@ -58,6 +62,13 @@ def test_every_route_refuses_strangers_weaker_roles_and_other_projects(service, 
         if method != "GET":
             assert status(reader) in (401, 403), path
             assert status(writer) == 403, f"{path} took a cookie without the page's proof"
+
+
+def test_a_crash_shows_nothing_of_its_cause_and_keeps_the_policy(service, monkeypatch):
+    monkeypatch.setattr("tracker.store.projects.listed", lambda _: {}["a secret"])
+    crashed = TestClient(service.client.app, raise_server_exceptions=False).get("/")
+    assert (crashed.status_code, "a secret" in crashed.text) == (500, False)
+    assert crashed.headers["Content-Security-Policy"] == POLICY
 
 
 def test_ids_do_not_reach_into_another_project(service):

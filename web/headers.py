@@ -1,0 +1,16 @@
+"""The security headers of every response."""
+
+# The hash is that of the empty text: Plotly adds an empty style sheet, and its script then fills it.
+POLICY = (
+    "default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self'; "
+    "style-src 'self' 'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    # Shared caches must keep nothing of a private project, and a browser asks before it reuses a script.
+    "Cache-Control": "private, no-cache",
+}
