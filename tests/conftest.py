@@ -1,5 +1,6 @@
 """What all tests share: the reference engine as `laptime_engine`, a tiny engine, and where tests run."""
 
+import gc
 import importlib.util
 import json
 import os
@@ -34,6 +35,11 @@ def pytest_configure(config):
         settings.register_profile("seeded", derandomize=True, max_examples=24, **untimed)
         settings.register_profile("long", max_examples=800, **untimed)
         settings.load_profile(config.getoption("hypothesis_profile") or "seeded")
+
+
+def pytest_collection_finish():
+    """All that is imported lives on, so the garbage collector need not walk it again and again."""
+    gc.freeze()
 
 
 def pytest_generate_tests(metafunc):

@@ -1,6 +1,7 @@
 """Fixtures for the service's tests: a git repository, a database, and a hand-driven agent."""
 
 import copy
+import gc
 import itertools
 import os
 import re
@@ -215,6 +216,7 @@ def shared(request, kind):
         ends.callback(_shared[kind].database.engine.dispose)
         # Or the client would start an event loop and its threads for every request.
         _shared[kind].client.portal = ends.enter_context(start_blocking_portal())
+        gc.freeze()
     return _shared[kind]
 
 

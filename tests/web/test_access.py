@@ -16,6 +16,7 @@ OPEN = {"/api/v1/openapi.json", "/sign-in", "/sign-out", "/static", "/static/plo
 OPEN |= {"/healthz", "/readyz", "/metrics"}
 LISTS = {"/", "/api/v1/projects"}
 SIGNED = {"/api/v1/projects/{project}/webhook"}
+FOR_ADMINS = {("POST", "/api/v1/projects/{project}/ledger")}
 FOR_AGENTS = re.compile(r"/api/v1/(agents|jobs)\b")
 
 
@@ -50,6 +51,7 @@ def test_every_route_refuses_strangers_weaker_roles_and_other_projects(service, 
             assert {status(), *by_scope.values()} == {401}, path
             continue
         needs = {"agent"} if FOR_AGENTS.match(path) else {"read", "write"} if method == "GET" else {"write"}
+        needs = {"admin"} if (method, path) in FOR_ADMINS else needs
         assert {scope for scope, code in by_scope.items() if code not in (401, 403)} == needs | {"admin"}, (
             path
         )

@@ -3,9 +3,18 @@
 Text has a pattern, which keeps out NUL, since PostgreSQL can't store it, and lone surrogates with it.
 """
 
+from datetime import MAXYEAR, MINYEAR, datetime
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, StringConstraints
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetPydanticSchema,
+    StringConstraints,
+)
 from pydantic_core.core_schema import custom_error_schema
 
 MAX_NAME = 200
@@ -31,6 +40,12 @@ def described(kinds: str) -> GetPydanticSchema:
     )
 
 
+def _in_every_zone(moment: datetime) -> datetime:
+    if not MINYEAR < moment.year < MAXYEAR:
+        raise ValueError(f"the year {moment.year} is out of range")
+    return moment
+
+
 Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME, pattern=r"^[^\x00-\x1f\x7f]+$")]
 # Empty for a plain number.
 Unit = Annotated[str, StringConstraints(max_length=MAX_NAME, pattern=r"^[^\x00-\x1f\x7f]*$")]
@@ -38,6 +53,7 @@ Line = Annotated[str, StringConstraints(max_length=MAX_LINE, pattern=r"^[^\x00]*
 # As long as the body allows.
 Text = Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")]
 Sha = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{7,64}$", to_lower=True)]
+Date = Annotated[AwareDatetime, AfterValidator(_in_every_zone)]
 Amount = Annotated[float, Field(ge=0)]
 Count = Annotated[int, Field(ge=0, le=2**63 - 1)]
 Samples = Annotated[list[Annotated[float, Field(ge=0, le=LARGEST_SAMPLE)]], at_most(MAX_SAMPLES)]

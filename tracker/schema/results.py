@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import (
-    AwareDatetime,
     Field,
     computed_field,
     model_validator,
@@ -13,6 +12,7 @@ from pydantic import (
 
 from tracker.schema.basics import (
     Amount,
+    Date,
     Environment,
     Hardware,
     Line,
@@ -117,7 +117,7 @@ class Run(Model):
     results: Annotated[list[Result], at_most(MAX_RESULTS)]
     parents: Annotated[list[Sha], Field(max_length=64)] | None = None
     title: Line | None = None
-    date: AwareDatetime | None = None
+    date: Date | None = None
     environment: Environment = Field(default_factory=dict)
     hardware: Hardware = Field(default_factory=dict, description="It must agree with the testbed's.")
     version: Line = Field("", description="The workload version of results that give none.")

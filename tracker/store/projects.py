@@ -37,12 +37,6 @@ def ensure_testbed(session: Session, project_id: int, name: str) -> TestbedRow:
     return row
 
 
-def testbed(session: Session, project_id: int, name: str) -> TestbedRow | None:
-    """By its present name or a former one."""
-    name = aliases.present_name(session, project_id, "testbed", name)
-    return session.scalar(select(TestbedRow).filter_by(project_id=project_id, name=name))
-
-
 def testbeds(session: Session, project_id: int) -> Sequence[TestbedRow]:
     query = select(TestbedRow).filter_by(project_id=project_id)
     return session.scalars(query.order_by(TestbedRow.name)).all()

@@ -14,7 +14,6 @@ from tracker.schema.basics import MAX_FACTS
 from tracker.schema.results import Testbed
 from tracker.store import projects
 from tracker.store.models import TestbedRow
-from tracker.workflows.errors import NotFound
 
 ANY = "*"
 
@@ -27,7 +26,8 @@ def hold(testbed: TestbedRow, hardware: Mapping[str, str], field: str = "hardwar
         facts = [f"{key}={value}" for key, value in other.items()]
         raise InputError(
             f"{field}.{key}: the testbed {testbed.name!r} has {known[key]!r}, not {value!r}. "
-            "Give this machine a testbed name of its own or, to go on with the same history, run: "
+            "Give this machine a testbed name of its own. Or, to go on with the same history, "
+            f"set the new value or '{ANY}' for any: "
             + shlex.join(["laptime", "testbed", "set", testbed.name, *facts])
         )
     if hardware.keys() - known.keys():
@@ -35,9 +35,8 @@ def hold(testbed: TestbedRow, hardware: Mapping[str, str], field: str = "hardwar
 
 
 def change(session: Session, project_id: int, wanted: Testbed) -> TestbedRow:
-    """Replace the facts that are given, and keep the others."""
-    if (testbed := projects.testbed(session, project_id, wanted.name)) is None:
-        raise NotFound(f"there is no testbed {wanted.name!r}; `laptime testbed list` shows those that exist")
+    """Replace the facts that are given, and keep the others. The testbed may be new."""
+    testbed = projects.ensure_testbed(session, project_id, wanted.name)
     _store(testbed, testbed.hardware | wanted.hardware, "hardware")
     return testbed
 
