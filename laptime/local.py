@@ -40,7 +40,7 @@ class Positive(click.ParamType[float]):
         return number
 
 
-def _stacked(*options: Decorator) -> Decorator:
+def stacked(*options: Decorator) -> Decorator:
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         for option in reversed(options):
             function = option(function)
@@ -63,10 +63,13 @@ def _owners(flag: str, **settings: Any) -> Decorator:
 
 
 device_option = click.option("--device", type=click.Choice(["cpu", "cuda"]), default="cpu", show_default=True)
-machine_options = _stacked(
+machine_options = stacked(
     device_option,
     click.option(
         "--threads", type=click.IntRange(min=1), default=1, show_default=True, help="Cores for each worker."
+    ),
+    click.option(
+        "--gpus", type=click.IntRange(min=1), help="Cards for each job, with --device cuda.  [default: 1]"
     ),
     _owners(
         "--testbed", callback=printable, metavar="NAME", help="The testbed.  [default: from the hardware]"
@@ -80,7 +83,7 @@ machine_options = _stacked(
         help=f"Disk space for builds.  [default: {machine.CACHE_GB:g}]",
     ),
 )
-measuring_options = _stacked(
+measuring_options = stacked(
     click.option(
         "--repo",
         type=click.Path(exists=True, file_okay=False, path_type=Path),
@@ -106,14 +109,24 @@ measuring_options = _stacked(
 class MachineOptions:
     device: str = "cpu"
     threads: int = 1
+    gpus: int | None = None
     testbed: str | None = None
     pass_env: tuple[str, ...] = ()
     sandbox: str | None = None
     cache_gb: float = machine.CACHE_GB
 
+    @property
+    def cards(self) -> int:
+        if self.gpus and self.device != "cuda":
+            raise InputError("--gpus needs --device cuda")
+        return self.gpus or int(self.device == "cuda")
+
     def machine(self) -> Machine:
         passed = tuple(name for names in self.pass_env for name in names.replace(",", " ").split())
-        found = machine.detect(Settings.load().cache_dir, self.device, self.threads, self.testbed)
+        settings = Settings.load()
+        found = machine.detect(
+            settings.cache_dir, settings.lock_file, self.device, self.threads, self.cards, self.testbed
+        )
         return replace(found, isolation=Isolation(passed, self.sandbox), cache_gb=self.cache_gb)
 
 

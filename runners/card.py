@@ -1,60 +1,80 @@
-"""The GPU as NVML sees it. Everything here only reads: a card's settings are never changed."""
+"""A job's GPUs as NVML sees them. Everything here only reads: a card's settings are never changed."""
 
 import contextlib
 import os
+from collections.abc import Callable
+from typing import Any
 
 import pynvml
 
+from tracker import wording
 from tracker.errors import InputError
 
+VISIBLE = "CUDA_VISIBLE_DEVICES"
 _HEAT = "heat"
 # NVML's other reasons, such as idling, don't slow work down.
 _REASONS = {0x4: "its power cap", 0x8: "a hardware slowdown", 0x20: _HEAT, 0x40: _HEAT, 0x80: "a power brake"}
 
 
-class Card:
-    """The first visible card. It remembers what was seen on it; what a card can't report is left out."""
+def _visible() -> list[str]:
+    if VISIBLE in os.environ:
+        return [each.strip() for each in os.environ[VISIBLE].split(",") if each.strip()]
+    return [str(index) for index in range(pynvml.nvmlDeviceGetCount())]
 
-    def __init__(self) -> None:
-        first = os.environ.get("CUDA_VISIBLE_DEVICES", "0").split(",")[0]
+
+def _handle(card: str) -> Any:
+    if card.isdecimal():
+        return pynvml.nvmlDeviceGetHandleByIndex(int(card))
+    return pynvml.nvmlDeviceGetHandleByUUID(card)
+
+
+class Card:
+    """The first `count` visible cards, or all, watched as one. What a card can't report is left out."""
+
+    def __init__(self, count: int | None = None) -> None:
         try:
             pynvml.nvmlInit()
-            find = pynvml.nvmlDeviceGetHandleByIndex if first.isdigit() else pynvml.nvmlDeviceGetHandleByUUID
-            self.handle = find(int(first) if first.isdigit() else first)
-            self.name: str = pynvml.nvmlDeviceGetName(self.handle)
+            self.visible = _visible()[:count]
+            self.handles = [_handle(card) for card in self.visible]
+            self.names: list[str] = [pynvml.nvmlDeviceGetName(handle) for handle in self.handles]
+            self.uuids: list[str] = [pynvml.nvmlDeviceGetUUID(handle) for handle in self.handles]
             self.driver: str = pynvml.nvmlSystemGetDriverVersion()
         except pynvml.NVMLError as error:
             raise InputError(f"--device cuda needs an NVIDIA GPU, and none was found ({error})") from None
+        if not self.handles:
+            raise InputError(f"--device cuda needs an NVIDIA GPU, and none is visible (see {VISIBLE})")
         self.reasons: set[str] = set()
         self.strangers = 0
 
+    def _read(self, reading: Callable[[Any], Any]) -> list[Any]:
+        found = []
+        for handle in self.handles:
+            with contextlib.suppress(pynvml.NVMLError):
+                found.append(reading(handle))
+        return found
+
     def megahertz(self) -> float:
-        """The multiprocessors' clock, or 0."""
-        with contextlib.suppress(pynvml.NVMLError):
-            return float(pynvml.nvmlDeviceGetClockInfo(self.handle, pynvml.NVML_CLOCK_SM))
-        return 0.0
+        """The multiprocessors' clock on the slowest card, or 0."""
+        clocks = self._read(lambda handle: pynvml.nvmlDeviceGetClockInfo(handle, pynvml.NVML_CLOCK_SM))
+        return float(min(clocks, default=0))
 
     def too_hot(self) -> bool:
-        bits = 0
-        with contextlib.suppress(pynvml.NVMLError):
-            bits = pynvml.nvmlDeviceGetCurrentClocksEventReasons(self.handle)
-        now = {reason for bit, reason in _REASONS.items() if bits & bit}
+        readings = self._read(pynvml.nvmlDeviceGetCurrentClocksEventReasons)
+        now = {reason for bit, reason in _REASONS.items() for bits in readings if bits & bit}
         self.reasons |= now
         return _HEAT in now
 
     def count_strangers(self) -> None:
         """Call this while no worker lives: in a container, NVML's process ids can't be matched with ours."""
-        with contextlib.suppress(pynvml.NVMLError):
-            self.strangers = max(
-                self.strangers, len(pynvml.nvmlDeviceGetComputeRunningProcesses(self.handle))
-            )
+        running = self._read(pynvml.nvmlDeviceGetComputeRunningProcesses)
+        self.strangers = max([self.strangers, *map(len, running)])
 
     def notes(self) -> list[str]:
         found = []
         if self.strangers:
             found.append(
                 f"Other processes used the GPU ({self.strangers} at most). They add noise and take memory: "
-                "stop them, or choose another card with CUDA_VISIBLE_DEVICES."
+                f"stop them, or choose another card with {VISIBLE}."
             )
         if self.reasons:
             discarded = " What was timed while it was too hot was discarded." * (_HEAT in self.reasons)
@@ -62,3 +82,15 @@ class Card:
                 f"The GPU was at times throttled by {' and '.join(sorted(self.reasons))}.{discarded}"
             )
         return found
+
+
+def take(count: int) -> Card:
+    """Keep this process, and all that it starts, to the first `count` visible cards."""
+    card = Card(count)
+    if (found := len(set(card.uuids))) < count:
+        raise InputError(f"--gpus is {count}, but it sees only {wording.counted(found, 'GPU')} ({VISIBLE})")
+    if len(models := sorted(set(card.names))) > 1:
+        raise InputError(f"a job's GPUs must be alike, not {wording.listed(models)}; choose with {VISIBLE}")
+    # CUDA otherwise numbers the fastest card first, and could mean another than NVML does.
+    os.environ |= {VISIBLE: ",".join(card.visible), "CUDA_DEVICE_ORDER": "PCI_BUS_ID"}
+    return card

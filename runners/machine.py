@@ -1,4 +1,4 @@
-"""This machine as a testbed: its hardware, its cores, and the lock that keeps it quiet."""
+"""This machine as a testbed: its hardware, its cores, and the locks that keep it quiet."""
 
 import contextlib
 import fcntl
@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from runners.card import Card
+from runners import card, devices
 from runners.isolation import Isolation
 from tracker.errors import InputError
 from tracker.schema.results import Testbed
@@ -29,6 +29,8 @@ class Machine:
     threads: int
     cache: Path
     software: dict[str, str]
+    lock_file: Path
+    cards: tuple[str, ...] = ()
     isolation: Isolation = field(default_factory=Isolation)
     cache_gb: float = CACHE_GB
 
@@ -45,11 +47,11 @@ class Machine:
     @property
     def cores(self) -> list[int]:
         """Where timed slices run: the last cores, since the first take most interrupts."""
-        return _usable_cores()[-self.threads :] if self.device == "cpu" else _usable_cores()
+        return usable_cores()[-self.threads :] if self.device == "cpu" else usable_cores()
 
     @contextlib.contextmanager
     def turn(self, alone: bool, waiting: Callable[[], None]) -> Iterator[None]:
-        """Measurements take the machine alone; builds share it with each other."""
+        """A measurement has the cache folder, every usable core and its cards alone; builds share them."""
         self.cache.mkdir(parents=True, exist_ok=True)
         mode = fcntl.LOCK_EX if alone else fcntl.LOCK_SH
         with (self.cache / "machine.lock").open("a") as lock:
@@ -58,22 +60,25 @@ class Machine:
             except BlockingIOError:
                 waiting()
                 fcntl.flock(lock, mode)
-            yield
+            with devices.held(self.lock_file, usable_cores(), self.cards, mode, waiting):
+                yield
 
 
-def detect(cache: Path, device: str = "cpu", threads: int = 1, name: str | None = None) -> Machine:
-    if threads > len(_usable_cores()):
-        raise InputError(f"--threads is {threads}, but only {len(_usable_cores())} cores are available")
+def detect(cache: Path, lock_file: Path, device: str, threads: int, gpus: int, name: str | None) -> Machine:
+    if threads > len(usable_cores()):
+        raise InputError(f"--threads is {threads}, but only {len(usable_cores())} cores are available")
     hardware = {**_cpu(), "threads": str(threads), "backend": device}
     software = {"os": f"{platform.system()} {platform.release()}"}
     label = f"{hardware['cpu']} {hardware['vectors']} {threads}t"
+    cards: tuple[str, ...] = ()
     if device == "cuda":
-        card = Card()
-        hardware["gpu"], software["driver"] = card.name, card.driver
-        label = f"{hardware['gpu']} cuda"
+        taken = card.take(gpus)
+        hardware |= {"gpu": taken.names[0], "gpus": str(gpus)}
+        software["driver"], cards = taken.driver, tuple(taken.uuids)
+        label = f"{gpus}x " * (gpus > 1) + f"{hardware['gpu']} cuda"
     label = re.sub(r"\((r|tm)\)|\b(cpu|processor)\b|@ \S+", "", label.lower())
     testbed = Testbed(name=name or "-".join(re.findall(r"[a-z0-9]+", label)), hardware=hardware)
-    return Machine(testbed, device, threads, cache, software)
+    return Machine(testbed, device, threads, cache, software, lock_file, cards)
 
 
 def default_memory_limit() -> float:
@@ -81,7 +86,7 @@ def default_memory_limit() -> float:
     return 0.45 * psutil.virtual_memory().available
 
 
-def _usable_cores() -> list[int]:
+def usable_cores() -> list[int]:
     return sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else list(range(os.cpu_count() or 1))
 
 

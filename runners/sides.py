@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from runners import build_cache, builds
+from runners.card import VISIBLE
 from runners.machine import Machine
 from runners.parents import Launch
 from runners.placeholders import fill_text
@@ -16,6 +17,7 @@ from runners.problems import Problem
 from runners.progress import Progress
 from runners.shell import Shell
 from runners.sources import Source
+from tracker.errors import InputError
 from tracker.schema.basics import Value
 from tracker.schema.comparisons import Verdict
 from tracker.schema.config import Config
@@ -46,6 +48,8 @@ def built(source: Source, config: Config, machine: Machine, progress: Progress) 
     """Lend a side that is ready to measure, or say why there is none."""
     variant = config.variant[source.variant] if source.variant else None
     config = config.overridden(variant) if variant else config
+    if machine.cards and VISIBLE in config.env:
+        raise InputError(f"laptime.toml sets {VISIBLE}, but the machine's owner chooses cards; use --gpus")
 
     def fill(folder: Path) -> None:
         builds.build(source, config, _shell(source, config, machine, folder), machine, progress)

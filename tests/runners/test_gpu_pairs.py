@@ -33,7 +33,10 @@ NVML_CLOCK_SM, readings = 1, itertools.count()
 def nvmlInit():
     if "NO_CARD" in os.environ: raise NVMLError("Driver Not Loaded")
 def nvmlDeviceGetHandleByIndex(index): return index
-def nvmlDeviceGetName(card): return "Stand-in 1"
+def nvmlDeviceGetHandleByUUID(uuid): return int(uuid.removeprefix("GPU-"))
+def nvmlDeviceGetCount(): return 4
+def nvmlDeviceGetUUID(card): return f"GPU-{card}"
+def nvmlDeviceGetName(card): return "Stand-in 1" if card < 3 else "Stand-in 2"
 def nvmlSystemGetDriverVersion(): return "1.2"
 def nvmlDeviceGetClockInfo(card, clock): return 1980
 def nvmlDeviceGetComputeRunningProcesses(card): return [None] * int(os.environ.get("STRANGERS", 0))
