@@ -12,6 +12,9 @@ from tracker.errors import InputError
 TIMEOUT = 1800
 # A hook's environment would point every command at the hook's own repository.
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+# People paste passwords that hold a slash; digits before one are a port.
+_LOGIN = re.compile(r"(?<=://)(?:[^/\s:@\[]*:(?!\d*/)[^\s@]{0,300}@)?(?:[^/\s]*@)?")
+_SECRET_QUERY = re.compile(r"([?&][\w-]{0,40}(?:token|key|secret|password|sig|signature)=)[^&\s'\"]+", re.I)
 
 
 class GitError(InputError):
@@ -28,7 +31,8 @@ class Commit:
 
 
 def without_credentials(text: str) -> str:
-    return re.sub(r"(?<=://)[^/\s]*@", "", text)
+    """Drop the logins of URLs, and mask the secrets in their queries."""
+    return _SECRET_QUERY.sub(r"\1***", _LOGIN.sub("", text))
 
 
 def outside_repository(environment: dict[str, str]) -> dict[str, str]:
@@ -36,19 +40,19 @@ def outside_repository(environment: dict[str, str]) -> dict[str, str]:
     return {key: value for key, value in environment.items() if key not in _REPOSITORY_VARIABLES}
 
 
-def run(repo: Path, *arguments: str) -> bytes:
+def run(repo: Path, *arguments: str, timeout: float = TIMEOUT) -> bytes:
     """Run git in a folder and return its output."""
     environment = outside_repository(dict(os.environ))
     environment |= {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
     command = ["git", "-C", str(repo), "-c", f"core.hooksPath={os.devnull}", *arguments]
     try:
         done = subprocess.run(
-            command, capture_output=True, stdin=subprocess.DEVNULL, env=environment, timeout=TIMEOUT
+            command, capture_output=True, stdin=subprocess.DEVNULL, env=environment, timeout=timeout
         )
     except FileNotFoundError:
         raise GitError("git is not installed, or not on the PATH") from None
     except subprocess.TimeoutExpired:
-        raise GitError(f"git {arguments[0]} did not finish within {TIMEOUT} s") from None
+        raise GitError(f"git {arguments[0]} did not finish within {timeout:g} s") from None
     if done.returncode:
         raise GitError(without_credentials(done.stderr.decode(errors="replace").strip()))
     return done.stdout

@@ -10,7 +10,7 @@ from starlette.middleware.gzip import GZipMiddleware
 from tracker.settings import Settings
 from tracker.store.database import Database
 from tracker.workflows import background
-from web import errors
+from web import errors, monitoring
 from web.api import (
     agents,
     alerts,
@@ -31,7 +31,8 @@ from web.pages import assets, comparing, inbox, queue, reviews, series, signing
 def create_app(database: Database, settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
-        with background.running(database, settings):
+        with background.running(database, settings) as leads:
+            metrics.background_work.set_function(leads.is_set)
             yield
 
     app = FastAPI(
@@ -47,11 +48,7 @@ def create_app(database: Database, settings: Settings) -> FastAPI:
     app.add_middleware(Guards)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     errors.install(app)
-
-    @app.get("/healthz")
-    async def health() -> dict[str, str]:
-        return {"status": "ok"}
-
+    metrics = monitoring.install(app, database, settings)
     for api in (runs, agents, alerts, history, compare, jobs, bisections, forges, imports, ledger, testbeds):
         app.include_router(api.router, prefix="/api/v1")
     for page in (signing, inbox, series, comparing, queue, reviews):

@@ -1,31 +1,41 @@
 """`laptime agent`."""
 
 import contextlib
-import logging
 import socket
 from typing import Any
 
 import click
 
-from laptime import local, terminal
+from laptime import local, logs, terminal
 from runners import agent
-from tracker.client import Client
+from tracker.client import Client, Unreachable
+from tracker.settings import Settings
+
+server_option = click.option(
+    "--server", envvar="LAPTIME_SERVER", show_envvar=True, required=True, metavar="URL"
+)
+work_options = local.stacked(
+    local.machine_options,
+    click.option(
+        "--pull-requests/--no-pull-requests",
+        default=True,
+        envvar="LAPTIME_PULL_REQUESTS",
+        show_envvar=True,
+        help="Whether to run code that nobody has merged.  [default: yes]",
+    ),
+    click.option(
+        "--poll", type=local.Positive("seconds", "s"), default=2.0, help="How often to ask when idle."
+    ),
+)
+_FAILED = 3
 
 
 @click.command()
-@click.option("--server", envvar="LAPTIME_SERVER", show_envvar=True, required=True, metavar="URL")
+@server_option
 @click.option("--token", envvar="LAPTIME_TOKEN", show_envvar=True, required=True, help="An agent's token.")
 @click.option("--name", callback=local.printable, help="This agent's name.  [default: the host's]")
-@local.machine_options
-@click.option(
-    "--pull-requests/--no-pull-requests",
-    default=True,
-    envvar="LAPTIME_PULL_REQUESTS",
-    show_envvar=True,
-    help="Whether to run code that nobody has merged.  [default: yes]",
-)
-@click.option("--poll", type=local.Positive("seconds", "s"), default=2.0, help="How often to ask when idle.")
-@click.option("--once", is_flag=True, help="Do one job, if there is one, and exit.")
+@work_options
+@click.option("--once", is_flag=True, help="Do one job, if there is one, and exit; with 3 if that fails.")
 def command(
     server: str, token: str, name: str | None, pull_requests: bool, poll: float, once: bool, **options: Any
 ) -> None:
@@ -33,9 +43,18 @@ def command(
 
     An agent runs the code of the commits that it measures as the user who started it; see --sandbox.
     """
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    agent.log.setLevel(logging.INFO)
+    name = name or socket.gethostname()
+    logs.configure(Settings.load().log_format, agent=name)
     here = local.MachineOptions(**options).machine()
     terminal.stop_on_sigterm()
-    with contextlib.closing(Client(server, token)) as client, contextlib.suppress(KeyboardInterrupt):
-        agent.work(client, here, name or socket.gethostname(), poll, once, pull_requests)
+    # The status is for a scheduler, which should try again after a failure, and not after a slow commit.
+    try:
+        with contextlib.closing(Client(server, token)) as client:
+            succeeded = agent.work(client, here, name, poll, once, pull_requests)
+    except Unreachable as error:
+        agent.log.error("%s", error)
+        succeeded = False
+    except KeyboardInterrupt:
+        succeeded = False
+    if once and not succeeded:
+        click.get_current_context().exit(_FAILED)

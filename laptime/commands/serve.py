@@ -3,7 +3,9 @@
 import gc
 import getpass
 import ipaddress
+import logging
 import os
+import signal
 import socket
 import sys
 from typing import TYPE_CHECKING
@@ -46,6 +48,10 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(f"cannot listen on {host}:{port}: {reason}; try another --port or --host") from None
 
 
+def _say(text: str) -> None:
+    click.echo(text, err=True)
+
+
 @click.command()
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one."
@@ -63,6 +69,7 @@ def command(port: int, host: str, poll: float | None, database_url: str | None) 
     with _listen(host, port) as listener:
         import uvicorn
 
+        from laptime import logs
         from tracker.settings import Settings
         from tracker.store.database import Database
         from tracker.store.models import Scope
@@ -70,21 +77,32 @@ def command(port: int, host: str, poll: float | None, database_url: str | None) 
         from web.app import create_app
 
         settings = Settings.load(database_url=database_url, poll_seconds=poll)
+        logs.configure(settings.log_format)
         database = Database(settings.database_url)
         app = create_app(database, settings)
         # asyncio only turns off Nagle's algorithm for sockets that it made; with it on, a reply takes 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address = f"[{host}]" if ":" in host else host
         url = f"http://{address}:{listener.getsockname()[1]}"
-        click.echo(f"Laptime is serving on {url}", err=True)
+        say = logging.getLogger("laptime").info if settings.log_format == "json" else _say
+        say(f"Laptime is serving on {url}")
         # The link is a secret, so it goes to a person's terminal and never to a log.
         if sys.stderr.isatty() and ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
             with database.write() as session:
                 link = access.link(session, url, None, Scope.WRITE, own_name())
-            click.echo(f"Open this link to sign in; it works once: {link}", err=True)
+            _say(f"Open this link to sign in; it works once: {link}")
         else:
-            click.echo("To sign in, open the link that `laptime token link` prints.", err=True)
+            say("To sign in, open the link that `laptime token link` prints.")
         # A long history sets off full collections, and each would walk all that has been imported.
         gc.freeze()
-        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=10)
+        config = uvicorn.Config(
+            app,
+            log_config=None,
+            access_log=False,  # Its lines hold the query, where a careless client may put a token.
+            forwarded_allow_ips=settings.trusted_proxies,
+            ws="none",
+            timeout_graceful_shutdown=10,
+        )
+        # uvicorn raises the signal again when it has drained, and a clean stop should have the status 0.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         uvicorn.Server(config).run([listener])

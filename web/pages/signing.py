@@ -15,6 +15,7 @@ from web.pages.rendering import render
 
 # Only a path of this server: anything else would make the page a way to send people elsewhere.
 _OWN_PAGE = re.compile(r"/projects/[!-~]*")
+_LOCAL = re.compile(r"http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/|$)")
 
 router = APIRouter()
 
@@ -24,10 +25,11 @@ class Credentials(Model):
 
 
 def _is_secure(request: Request) -> bool:
-    """Behind a proxy that ends TLS, only the browser's word on its own page's origin shows it."""
-    if request.headers.get("origin", str(request.base_url)).startswith("https://"):
+    """A proxy may hide the scheme and the host, so the browser's word on its own page's origin counts."""
+    origin = request.headers.get("origin", str(request.base_url))
+    if origin.startswith("https://"):
         return True
-    if request.url.hostname not in ("localhost", "127.0.0.1", "::1"):
+    if not _LOCAL.match(origin):
         raise HTTPException(403, "signing in needs HTTPS, or the address localhost, as through an SSH tunnel")
     return False
 

@@ -1,0 +1,89 @@
+"""Prometheus metrics: this process's requests, and the state of the service as the database has it."""
+
+from collections.abc import Iterator, Sequence
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from tracker.store import health
+from tracker.store.columns import now
+from tracker.store.database import Database
+from tracker.store.outages import Outage
+from web.views.jobs import QUIET_AFTER
+
+_BUCKETS = (0.005, 0.025, 0.1, 0.25, 1, 5, 30)
+
+
+class Metrics:
+    def __init__(self, database: Database, private: bool) -> None:
+        self.registry = CollectorRegistry()
+        self._requests = Counter(
+            "laptime_requests", "Requests answered.", ["method", "route", "status"], registry=self.registry
+        )
+        self._seconds = Histogram(
+            "laptime_request_seconds",
+            "Time to answer a request.",
+            ["method", "route"],
+            buckets=_BUCKETS,
+            registry=self.registry,
+        )
+        self.background_work = Gauge(
+            "laptime_background_work", "Whether this process does it.", registry=self.registry
+        )
+        ProcessCollector(registry=self.registry)
+        self.registry.register(_Stored(database, private))
+
+    def observe(self, method: str, route: str, status: int, seconds: float) -> None:
+        self._requests.labels(method, route, status).inc()
+        self._seconds.labels(method, route).observe(seconds)
+
+
+class _Stored(Collector):
+    """Read at each scrape, so every server process gives the same figures."""
+
+    def __init__(self, database: Database, private: bool) -> None:
+        self.database, self.private = database, private
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        try:
+            with self.database.read() as session:
+                queues = health.queues(session, self.private, now() - QUIET_AFTER)
+                projects = health.projects(session, self.private)
+        except Outage:
+            queues, projects, up = [], [], False
+        else:
+            up = True
+        yield GaugeMetricFamily("laptime_database_up", "Whether the database answered this scrape.", up)
+        yield from _of_queues(queues)
+        yield from _of_projects(projects)
+
+
+def _gauge(name: str, meaning: str, *labels: str) -> GaugeMetricFamily:
+    return GaugeMetricFamily(f"laptime_{name}", meaning, labels=["project", *labels])
+
+
+def _of_queues(queues: Sequence[health.Queue]) -> Sequence[GaugeMetricFamily]:
+    jobs = _gauge("jobs", "Jobs that are queued, running or set aside as failed.", "testbed", "state")
+    wait = _gauge("queue_wait_seconds", "How long the oldest queued job has waited.", "testbed")
+    agents = _gauge("agents", "Agents that are not quiet.", "testbed")
+    for each in queues:
+        place = [each.project, each.testbed]
+        for state in ("queued", "running", "failed"):
+            jobs.add_metric([*place, state], getattr(each, state))
+        wait.add_metric(place, (now() - each.waiting_since).total_seconds() if each.waiting_since else 0)
+        agents.add_metric(place, each.agents)
+    return jobs, wait, agents
+
+
+def _of_projects(projects: Sequence[health.Project]) -> Sequence[GaugeMetricFamily]:
+    problems = _gauge("problem", "Whether the repository, laptime.toml or the forge is unusable.", "kind")
+    deliveries = _gauge("deliveries", "Messages from and to the forge that are pending or failed.", "state")
+    unread = _gauge("unread_runs", "Uploaded runs that wait for the detector.")
+    for each in projects:
+        for kind in ("repository", "config", "forge"):
+            problems.add_metric([each.name, kind], getattr(each, f"{kind}_problem"))
+        for state in ("pending", "failed"):
+            deliveries.add_metric([each.name, state], getattr(each, f"{state}_deliveries"))
+        unread.add_metric([each.name], each.unread_runs)
+    return problems, deliveries, unread
