@@ -14,7 +14,9 @@ COMMANDS = {
     "compare": "Measure two commits, interleaved, and say what got slower.",
     "demo": "Watch Laptime catch regressions in a real repository.",
     "detect": "Find change points in histories that were measured elsewhere.",
+    "doctor": "Check the database, git, the forge and this machine, and say what to mend.",
     "export": "Write a project's whole history to a file.",
+    "fleet": "Keep agents running on a Ray cluster.",
     "forge": "Connect a project to GitHub or GitLab.",
     "hook": "Queue each commit from a git hook.",
     "import": "Read the result files of other benchmark tools.",
@@ -47,12 +49,13 @@ class LazyGroup(click.Group):
             formatter.write_dl(sorted(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> object:
+        from laptime.logs import scrubbed
         from tracker.errors import InputError
 
         try:
             return super().invoke(ctx)
         except InputError as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo(f"Error: {scrubbed(str(error))}", err=True)
             ctx.exit(2)
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
             raise
@@ -61,10 +64,10 @@ class LazyGroup(click.Group):
             click.echo("Interrupted.", err=True)
             ctx.exit(130)
         except OSError as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo(f"Error: {scrubbed(str(error))}", err=True)
             ctx.exit(3)
         except Exception:
-            traceback.print_exc()
+            click.echo(scrubbed(traceback.format_exc()), err=True, nl=False)
             ctx.exit(3)
 
 

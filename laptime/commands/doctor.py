@@ -1,0 +1,64 @@
+"""`laptime doctor`."""
+
+import dataclasses
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from laptime import local, logs, remote, terminal
+from laptime.commands.serve import database_option
+from laptime.doctor import database, fitness, reach
+from laptime.doctor.checks import Check
+from tracker.settings import Settings
+
+_STYLES = {"ok": "green", "skipped": "dim", "warning": "yellow", "failed": "bold red"}
+_FAILED = 3
+
+
+def _checks(
+    database_url: str | None, repo: str | None, server: str | None, token: str | None, **options: Any
+) -> Iterator[Check]:
+    settings = Settings.load(database_url=database_url)
+    yield reach.git_itself()
+    found, projects = database.look(settings.database_url, "database_url" in settings.model_fields_set)
+    yield from found
+    for project, forge in projects:
+        if project.repo:
+            yield reach.repository(project.repo, project)
+            yield reach.forge(project, forge)
+    if repo:
+        yield reach.repository(repo)
+    if server:
+        yield reach.server(server, token)
+    yield from fitness.checks(local.MachineOptions(**options))
+
+
+def _show(check: Check) -> None:
+    about = f"{check.check} of {check.project}" if check.project else check.check
+    line = terminal.text(f"{check.state:8}", _STYLES[check.state])
+    line = terminal.text("") + line + terminal.text(f"{about}: {check.message} {check.advice}".rstrip())
+    terminal.console().print(line, soft_wrap=True)
+
+
+@click.command()
+@database_option
+@click.option("--repo", metavar="URL", help="Also try this repository, as an agent here would have to.")
+@remote.options
+@local.machine_options
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+def command(as_json: bool, **options: Any) -> None:
+    """Check the database, git, the forges and this machine, and say what to mend. Exits with 3 on a failure.
+
+    Run it as the user of the server or the agent, with the same variables.
+    """
+    checks = []
+    for found in _checks(**options):
+        checks.append(dataclasses.replace(found, message=logs.scrubbed(found.message)))
+        if not as_json:
+            _show(checks[-1])
+    healthy = all(check.state != "failed" for check in checks)
+    if as_json:
+        click.echo(json.dumps({"ok": healthy, "checks": list(map(dataclasses.asdict, checks))}, indent=2))
+    click.get_current_context().exit(0 if healthy else _FAILED)

@@ -1,0 +1,106 @@
+"""`laptime fleet`."""
+
+import importlib.util
+import os
+import re
+import socket
+from typing import Any
+
+import click
+
+from laptime import local, logs
+from laptime.commands.agent import server_option, work_options
+from laptime.fleet.hosting import Order
+from tracker.client import Client
+from tracker.errors import InputError
+from tracker.settings import Settings
+
+MAX_AGENTS = 1000
+_CONNECT_SECONDS = 10
+
+
+def _resources(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, float]:
+    amounts = {}
+    for text in given:
+        name, _, amount = text.partition("=")
+        if name.strip() in ("", "CPU", "GPU", "memory", "object_store_memory"):
+            raise click.BadParameter("give NAME=AMOUNT of a custom resource; CPUs and GPUs have own options")
+        amounts[name.strip()] = local.Positive("amount", "").convert(amount or 1, param, ctx)
+    return amounts
+
+
+def _arguments(options: dict[str, Any]) -> list[str]:
+    """The agent's options, as its command line."""
+    found = []
+    for name, value in options.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            found.append(f"--{flag}" if value else f"--no-{flag}")
+        elif value is not None:
+            found += [f"--{flag}={each}" for each in (value if isinstance(value, tuple) else [value])]
+    return found
+
+
+def _require_listening(address: str) -> None:
+    """Ray itself would try for minutes, and take the address `local` for an order to start a cluster."""
+    if address == "auto":
+        return
+    if not (found := re.fullmatch(r"(?:ray://)?\[?([^\s/\[\]]+?)\]?:(\d{1,5})", address)):
+        raise InputError(f"--address must be auto, HOST:PORT or ray://HOST:PORT, not {address!r}")
+    try:
+        socket.create_connection((found[1], int(found[2])), _CONNECT_SECONDS).close()
+    except (OSError, OverflowError, UnicodeError) as error:
+        raise InputError(f"no Ray cluster answers at {address}: {error}") from None
+
+
+@click.command()
+@server_option
+@click.option("--agents", type=click.IntRange(1, MAX_AGENTS), default=1, show_default=True, help="How many.")
+@click.option(
+    "--address",
+    envvar="RAY_ADDRESS",
+    show_envvar=True,
+    default="auto",
+    help="The cluster's head.  [default: that of the cluster which this machine is in]",
+)
+@click.option("--cpus", type=click.IntRange(min=1), help="Cores for each agent.  [default: --threads]")
+@click.option(
+    "--resource",
+    multiple=True,
+    callback=_resources,
+    metavar="NAME=AMOUNT",
+    help="A Ray resource that each agent also needs. Repeatable.",
+)
+@click.option(
+    "--name", callback=local.printable, help="The start of the agents' names.  [default: the host's]"
+)
+@work_options
+def command(
+    server: str,
+    agents: int,
+    address: str,
+    cpus: int | None,
+    resource: dict[str, float],
+    name: str | None,
+    **options: Any,
+) -> None:
+    """Keep agents running on a Ray cluster, each on cores and GPUs of its own.
+
+    Their token comes from LAPTIME_TOKEN alone, since Ray records this command line.
+    """
+    if importlib.util.find_spec("ray") is None:
+        raise InputError("`laptime fleet` needs Ray; install it with: pip install 'laptime[fleet]'")
+    # Taken out, so that nothing which Ray starts here inherits it.
+    if not (token := os.environ.pop("LAPTIME_TOKEN", "")):
+        raise InputError("set LAPTIME_TOKEN to an agent's token")
+    Client(server, token).close()  # It refuses what is no URL, or no token.
+    each = local.MachineOptions(device=options["device"], threads=options["threads"], gpus=options["gpus"])
+    cpus, gpus, name = cpus or each.threads, each.cards, name or socket.gethostname()
+    if cpus < each.threads:
+        raise InputError(f"--threads is {each.threads}, but --cpus gives each agent only {cpus}")
+    _require_listening(address)
+    logs.configure(Settings.load().log_format)
+    from laptime.fleet.keeping import Fleet
+
+    orders = [Order(f"{name}-{n}", cpus, _arguments(options), server, token) for n in range(1, agents + 1)]
+    Fleet(orders, gpus, resource).run(address)

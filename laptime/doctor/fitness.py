@@ -1,0 +1,111 @@
+"""Whether this machine can measure, and what would make it noisy."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+from laptime.doctor.checks import Check, room
+from laptime.local import MachineOptions
+from runners import devices
+from runners.card import VISIBLE, Card
+from runners.machine import Machine
+from tracker import wording
+from tracker.errors import InputError
+
+SYSTEM = Path("/sys")
+_WATCH_SECONDS = 0.5
+_BUSY_PERCENT, _STOLEN_PERCENT, _FEW_GB = 20, 2, 2
+
+
+def checks(options: MachineOptions) -> Iterator[Check]:
+    if sys.platform != "linux":
+        yield Check("machine", "warning", "Measuring has run only on Linux.", "Run agents on Linux.")
+        return
+    try:
+        machine = options.machine()
+        with devices.opened(machine.lock_file):
+            pass
+    except InputError as error:
+        yield Check(
+            "machine", "failed", f"It cannot measure: {error}.", "Mend that before starting an agent."
+        )
+        return
+    yield Check("machine", "ok", f"This is the testbed {machine.testbed.name}.")
+    yield _load(machine)
+    yield from _clock(machine)
+    yield from _quota(machine)
+    yield _memory()
+    advice = "Make room, lower --cache-gb, or set LAPTIME_CACHE_DIR."
+    yield room("machine.cache", machine.cache, machine.cache_gb / 5, advice)
+    if machine.cards:
+        yield _cards()
+
+
+def _setting(path: str) -> str:
+    """Empty where the system has none, as in most virtual machines."""
+    try:
+        return (SYSTEM / path).read_text().strip()
+    except OSError:
+        return ""
+
+
+def _load(machine: Machine) -> Check:
+    every = psutil.cpu_times_percent(_WATCH_SECONDS, percpu=True)
+    # Some containers list only their own cores, under other numbers.
+    times = [every[core] for core in machine.cores if core < len(every)] or every
+    stolen = max(each.steal for each in times)
+    busy = max(each.user + each.nice + each.system for each in times)
+    if stolen > _STOLEN_PERCENT:
+        advice = "Verdicts stay valid, but take longer. Use dedicated cores, or raise the budget."
+        return Check("machine.load", "warning", f"The hypervisor took {stolen:.0f}% of a core.", advice)
+    found = f"The busiest core that it measures on is {busy:.0f}% busy."
+    if busy > _BUSY_PERCENT:
+        advice = "Unless that is an agent at work, stop it, or give Laptime other cores with taskset."
+        return Check("machine.load", "warning", found, advice)
+    return Check("machine.load", "ok", found)
+
+
+def _clock(machine: Machine) -> Iterator[Check]:
+    cpu = "devices/system/cpu"
+    governors = {_setting(f"{cpu}/cpu{core}/cpufreq/scaling_governor") for core in machine.cores}
+    if saving := sorted(governors - {"", "performance"}):
+        advice = "For a steady clock, run `cpupower frequency-set --governor performance` as root."
+        yield Check("machine.governor", "warning", f"The CPU's governor is {wording.listed(saving)}.", advice)
+    elif "performance" in governors:
+        yield Check("machine.governor", "ok", "The CPU's governor is performance.")
+    for path, boosting, steady in (("intel_pstate/no_turbo", "0", "1"), ("cpufreq/boost", "1", "0")):
+        if _setting(f"{cpu}/{path}") == boosting:
+            advice = f"For steadier histories, write {steady} to {SYSTEM / cpu / path} as root."
+            yield Check("machine.turbo", "warning", "Turbo is on, so the clock follows the heat.", advice)
+
+
+def _quota(machine: Machine) -> Iterator[Check]:
+    """A container that has used up its share is paused, in the middle of whatever is timed."""
+    allowed, _, period = _setting("fs/cgroup/cpu.max").partition(" ")
+    if allowed.isdecimal() and (cores := int(allowed) / int(period)) < len(machine.cores):
+        found = f"This container may use {cores:g} CPUs, but measures on {len(machine.cores)}."
+        yield Check("machine.quota", "warning", found, "Raise its CPU limit, or give it whole cores.")
+
+
+def _memory() -> Check:
+    free = psutil.virtual_memory().available / 1e9
+    found = f"{free:,.1f} GB of memory are available."
+    if free < _FEW_GB:
+        return Check("machine.memory", "warning", found, "Free some: both sides stay loaded at once.")
+    return Check("machine.memory", "ok", found)
+
+
+def _cards() -> Check:
+    card = Card()
+    card.count_strangers()
+    card.too_hot()
+    found = f"{len(card.names)} x {card.names[0]}, with driver {card.driver}"
+    if card.strangers:
+        advice = f"Unless that is an agent at work, stop it, or choose other cards with {VISIBLE}."
+        return Check("machine.gpu", "warning", f"{found}, is in use by another process.", advice)
+    if card.reasons:
+        found += f", is throttled by {wording.listed(sorted(card.reasons))}."
+        return Check("machine.gpu", "warning", found, "Check its cooling and its power supply.")
+    return Check("machine.gpu", "ok", f"{found}, is free.")

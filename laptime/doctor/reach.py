@@ -1,0 +1,81 @@
+"""Whether repositories, forges and the server let this machine in."""
+
+import contextlib
+import re
+from http import HTTPStatus
+from pathlib import Path
+
+from laptime.doctor.checks import Check
+from tracker import git
+from tracker.client import Connection, Refused, Unreachable
+from tracker.errors import InputError
+from tracker.forges import http
+from tracker.store.models import ProjectRow
+from tracker.store.models.forges import ForgeRow
+from tracker.workflows import connections
+
+_SECONDS = 20
+# `rev-list --no-commit-header` came with it.
+_OLDEST_GIT = (2, 33)
+
+
+def _said(error: Exception) -> str:
+    return " ".join(str(error).split()).rstrip(".")[:500] + "."
+
+
+def git_itself() -> Check:
+    advice = "Install git {}.{} or later.".format(*_OLDEST_GIT)
+    try:
+        version = git.text(Path("/"), "version").removeprefix("git version ")
+    except git.GitError as error:
+        return Check("git", "failed", _said(error), advice)
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_GIT:
+        return Check("git", "failed", f"git {version} is too old.", advice)
+    return Check("git", "ok", f"git {version} is installed.")
+
+
+def repository(url: str, project: ProjectRow | None = None) -> Check:
+    name, branch = (project.name, project.branch) if project else (None, None)
+    wanted = f"refs/heads/{branch}" if branch else "HEAD"
+    try:
+        found = git.run(Path.cwd(), "ls-remote", "--end-of-options", url, wanted, timeout=_SECONDS)
+    except git.GitError as error:
+        advice = "Check the address, and give this user a deploy key or a git credential helper."
+        return Check("repository", "failed", f"{url} cannot be read: {_said(error)}", advice, name)
+    if not found:
+        return Check("repository", "failed", f"{url} has no {branch or 'commit'}.", "Push it.", name)
+    if project and project.config_problem:
+        found_problem = f"Nothing is measured: {' '.join(project.config_problem.split())}"
+        return Check("repository", "warning", found_problem, f"Push a valid laptime.toml to {branch}.", name)
+    return Check("repository", "ok", f"{url} can be read.", project=name)
+
+
+def forge(project: ProjectRow, row: ForgeRow | None) -> Check:
+    connect = f"`laptime forge connect {project.name} {row.kind if row else 'github|gitlab'}`"
+    if row is None:
+        return Check("forge", "skipped", "None is connected.", f"For the bot, run {connect}.", project.name)
+    try:
+        connections.client(row).verify()
+    except http.Unavailable as error:
+        advice = "Check the network and the forge's status, and try again."
+        return Check("forge", "failed", _said(error), advice, project.name)
+    except InputError as error:
+        return Check("forge", "failed", _said(error), f"Run {connect} with new credentials.", project.name)
+    return Check("forge", "ok", f"The credentials open {row.repository}.", project=project.name)
+
+
+def server(url: str, token: str | None) -> Check:
+    if not token:
+        return Check("server", "failed", f"There is no token for {url}.", "Set LAPTIME_TOKEN.")
+    try:
+        with contextlib.closing(Connection(url, token, patience=0, timeout=_SECONDS)) as connection:
+            project = connection.request("GET", "project")["name"]
+    except Unreachable as error:
+        return Check("server", "failed", _said(error), "Check LAPTIME_SERVER, and the server's /readyz.")
+    except InputError as error:
+        # Only an agent's token is valid and may read nothing.
+        if isinstance(error, Refused) and error.status == HTTPStatus.FORBIDDEN and "agent" in str(error):
+            return Check("server", "ok", f"{url} takes the token, which is an agent's.")
+        advice = "Check LAPTIME_SERVER and LAPTIME_TOKEN; `laptime token create` makes a new token."
+        return Check("server", "failed", _said(error), advice)
+    return Check("server", "ok", f"{url} takes the token, which reads {project}.")
