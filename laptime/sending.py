@@ -11,11 +11,11 @@ from tracker import wording
 from tracker.client import Project, Refused
 from tracker.formats import grouping
 from tracker.schema.imports import Receipt
-from tracker.schema.ledger import Restored
+from tracker.schema.ledger import MAX_ENTRIES, Restored
 from tracker.schema.readings import Reading
 
 # A request is one transaction, and holds up the project's agents.
-_MOST_ENTRIES = 200
+_MOST_JUDGED = 200
 
 
 @dataclass
@@ -76,7 +76,9 @@ def _batches(reading: Reading) -> Iterator[list[bytes]]:
     used = count = 0
     for entry in reading.ledger:
         line = entry.model_dump_json(exclude_defaults=True).encode()
-        if batch and (used + len(line) > grouping.BATCH_BYTES or count == _MOST_ENTRIES):
+        if batch and (
+            used + len(line) > grouping.BATCH_BYTES or count == _MOST_JUDGED or len(batch) == MAX_ENTRIES
+        ):
             yield batch
             batch, used, count = [], 0, 0
         batch.append(line)

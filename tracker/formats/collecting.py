@@ -121,25 +121,32 @@ class Row:
 
     def add(self, metric: Metric, summary: Any = None, samples: Any = None) -> Figure | None:
         """Raw samples if there are any, else the file's own figure. A missing metric that informs is fine."""
-        if not (samples or metric.gates) and summary in (None, ""):
+        # Most figures are one sound number, and a file may hold a million.
+        if sound := not samples and type(summary) is float and 0 < summary <= LARGEST_SAMPLE:
+            values = [summary]
+        elif not (values := self._values(metric, summary, samples)):
             return None
-        try:
-            if not samples and summary in (None, ""):
-                raise Unreadable("it has no value")
-            record = self.into.record
-            values = record.numbers(samples) if samples else [record.number(summary)]
-        except Unreadable as error:
-            self.skip("invalid", str(error), metric.name)
-            return None
-        values = values if len(values) <= MAX_SAMPLES else self._thinned(values)
         figure = Figure(self.benchmark, self.params, self.case, *metric, values, bool(samples), self.stamp)
         # A NaN spoils the sum, wherever it stands.
-        if not (min(values) > 0 and sum(values) <= LARGEST_SAMPLE) and (fault := _fault(figure)):
+        if not (sound or (min(values) > 0 and sum(values) <= LARGEST_SAMPLE)) and (fault := _fault(figure)):
             self.skip(*fault, metric.name)
             return None
         self.figures.append(figure)
         self.into.reading.results.append(figure)
         return figure
+
+    def _values(self, metric: Metric, summary: Any, samples: Any) -> list[float]:
+        try:
+            if samples:
+                values = self.into.record.numbers(samples)
+                return values if len(values) <= MAX_SAMPLES else self._thinned(values)
+            if summary not in (None, ""):
+                return [self.into.record.number(summary)]
+            if metric.gates:
+                raise Unreadable("it has no value")
+        except Unreadable as error:
+            self.skip("invalid", str(error), metric.name)
+        return []
 
     def _thinned(self, values: list[float]) -> list[float]:
         """Evenly spaced ranks keep the distribution, and the two in the middle keep the median."""

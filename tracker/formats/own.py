@@ -71,8 +71,6 @@ def _record(record: Record, into: Collector) -> None:
 def _run(record: Record, into: Collector) -> None:
     fields = record.fields
     run = _parsed(NamedRun, _STAND_INS | fields, record.line)
-    if run.date and not 1 < run.date.year < 9999:
-        raise InputError(f"line {record.line}: date: the year {run.date.year} is out of range")
     stamp = Stamp(
         commit=run.commit if "commit" in fields else None,
         branch=run.branch if "branch" in fields else None,

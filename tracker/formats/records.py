@@ -55,7 +55,7 @@ class Record:
     def setting(self, value: Any) -> Value:
         """A param's value, the same from a JSON file as from a table."""
         if type(value) is int:
-            return value
+            return value if -(10**308) <= value <= 10**308 else str(value)
         if isinstance(value, str):
             return _cell_setting(self.notation.plain(value))
         if isinstance(value, float):
@@ -64,7 +64,13 @@ class Record:
 
 
 def _plainest(value: float) -> Value:
-    return int(value) if value.is_integer() else value if math.isfinite(value) else str(value)
+    return (
+        int(value)
+        if value.is_integer() and abs(value) < 1e308
+        else value
+        if math.isfinite(value)
+        else str(value)
+    )
 
 
 @functools.lru_cache(maxsize=10_000)

@@ -7,7 +7,7 @@ from tracker import units
 from tracker.errors import InputError
 from tracker.formats.collecting import Collector, Row, safe_params
 from tracker.formats.naming import cleaned
-from tracker.schema.basics import MAX_FACTS, Value
+from tracker.schema.basics import LARGEST_SAMPLE, MAX_FACTS, Value
 from tracker.schema.readings import Figure, Stamp
 from tracker.schema.results import case_name
 
@@ -97,6 +97,8 @@ def unify(figures: list[Figure]) -> Iterable[str]:
             continue
         first = firsts.setdefault(_series(figure), figure)
         factor = units.conversion(figure.unit, first.unit)
+        if factor and max(figure.samples) * factor > LARGEST_SAMPLE:
+            factor = None
         if factor is None or figure.lower_is_better != first.lower_is_better:
             direction = (
                 "" if factor is None else f", {'lower' if figure.lower_is_better else 'higher'} is better"

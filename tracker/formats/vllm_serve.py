@@ -55,9 +55,9 @@ def _run(record: Record, into: Collector) -> None:
     hints: dict[str, Value] = {}
     environment = {"total_input_tokens": fields.get("total_input_tokens")}
     for key, cell in fields.items():
-        if cell in (None, "") or isinstance(cell, list | dict):
+        if not (role := _role(key)) or cell in (None, "") or isinstance(cell, list | dict):
             continue
-        role, value = _role(key), record.setting(cell)
+        value = record.setting(cell)
         if role == "param" and value != DEFAULTS.get(key):
             params[key] = value
         elif role == "version":

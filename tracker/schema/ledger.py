@@ -2,19 +2,19 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, Field, StringConstraints
+from pydantic import Field, StringConstraints
 
-from tracker.schema.basics import Amount, Line, Model, Name, Sha
-from tracker.schema.comparisons import Comparison, Verdict
+from tracker.schema.basics import Amount, Count, Date, Line, Model, Name, Sha, Text, at_most
+from tracker.schema.comparisons import Comparison, Ratio, Verdict
 from tracker.schema.results import MAX_RESULTS, Series
 
-Text = Annotated[str, StringConstraints(max_length=20_000, pattern=r"^[^\x00]*$")]
-Texts = Annotated[list[Text], Field(max_length=MAX_RESULTS)]
+MAX_ENTRIES = 50_000
+Texts = Annotated[list[Text], at_most(MAX_RESULTS)]
 Standing = Literal["suspect", "confirmed", "withdrawn"]
 Purpose = Annotated[
     str,
     StringConstraints(
-        max_length=1000, pattern=r"^(landed|scheduled|suspect|drift|probe|pull|request)( [^\x00]+)?$"
+        max_length=300, pattern=r"^(landed|scheduled|suspect|drift|probe|pull|request)( [^\x00]+)?$"
     ),
 ]
 
@@ -28,7 +28,7 @@ class CommitEntry(Model):
     parent: Sha | None = None
     title: Text = ""
     author: Text = ""
-    date: AwareDatetime | None = None
+    date: Date | None = None
 
 
 class JobName(Model):
@@ -41,10 +41,10 @@ class ComparisonEntry(Model):
     entry: Literal["comparison"]
     purpose: Purpose
     cases: Texts = []
-    queued_at: AwareDatetime
-    measured_at: AwareDatetime
+    queued_at: Date
+    measured_at: Date
     run: Name | None = Field(None, description="The id under which the head's samples are in the history.")
-    chained: Annotated[list[int], Field(max_length=MAX_RESULTS)] = Field(
+    chained: Annotated[list[Count], at_most(MAX_RESULTS)] = Field(
         [], description="Indices into `results`, then `informing`, of the ratios that add up to the history."
     )
     comparison: Comparison
@@ -61,7 +61,7 @@ class Move(Model):
     job: JobName
     series: Series
     fixed_by: Sha | None = None
-    remaining: Amount | None = None
+    remaining: Ratio | None = None
 
 
 class Change(Model):
@@ -78,9 +78,9 @@ class Change(Model):
     fixed_by: Sha | None = None
     before: Amount | None = None
     after: Amount | None = None
-    ratio: Amount | None = None
-    low: Amount | None = None
-    high: Amount | None = None
+    ratio: Ratio | None = None
+    low: Ratio | None = None
+    high: Ratio | None = None
     worse: bool
     standing: Standing
     paired: bool = False
@@ -94,7 +94,7 @@ class Triage(Model):
     user: Line
     note: Text = ""
     link: Line = ""
-    created_at: AwareDatetime
+    created_at: Date
 
 
 class AlertEntry(Model):
@@ -110,13 +110,13 @@ class AlertEntry(Model):
     note: Text = ""
     partial_fix: Text = ""
     cases: Texts = []
-    ratio: Amount | None = None
-    low: Amount | None = None
-    high: Amount | None = None
-    created_at: AwareDatetime
-    moves: list[Move] = []
-    changes: list[Change] = []
-    triage: list[Triage] = []
+    ratio: Ratio | None = None
+    low: Ratio | None = None
+    high: Ratio | None = None
+    created_at: Date
+    moves: Annotated[list[Move], at_most(MAX_RESULTS)] = []
+    changes: Annotated[list[Change], at_most(MAX_RESULTS)] = []
+    triage: Annotated[list[Triage], at_most(MAX_RESULTS)] = []
 
 
 Entry = CommitEntry | ComparisonEntry | AlertEntry
@@ -128,8 +128,8 @@ COMMITS = ("base", "commit", "first", "last", "narrowed_first", "narrowed_last",
 class Ledger(Model):
     """Some entries. Each comes after those that it names."""
 
-    entries: list[Annotated[Entry, Field(discriminator="entry")]]
-    next: str | None = Field(None, description="Give it as `after` for the next page; null on the last.")
+    entries: Annotated[list[Annotated[Entry, Field(discriminator="entry")]], at_most(MAX_ENTRIES)]
+    next: Line | None = Field(None, description="Give it as `after` for the next page; null on the last.")
 
 
 class Restored(Model):

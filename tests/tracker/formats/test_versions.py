@@ -8,6 +8,7 @@ import pytest
 from tracker import formats
 from tracker.errors import InputError
 from tracker.schema.imports import Options
+from tracker.schema.results import Result
 
 SAMPLES = {path.name: path.read_text() for path in (Path(__file__).parent / "samples").iterdir()}
 
@@ -181,3 +182,10 @@ def test_a_flag_adds_hardware_but_merges_no_testbeds():
     for options, message in (({"testbed": "gpu"}, "2 testbeds"), ({"hardware": ["cpu"]}, "KEY=VALUE")):
         with pytest.raises(InputError, match=message):
             read(text, **options)
+
+
+def test_what_is_read_is_within_what_a_server_takes():
+    row = '{"run_name": "r", "batch_size": %s, "input_len": 1, "output_len": 1, "prefill_latency": 1}'
+    figures = [read(row % size).results[0] for size in ("9" * 400, "NaN", "1e999", "1.5e308")]
+    figures += read("case,value,unit\na,1,ns\na,1e99,s\n").results
+    assert [Result(**each.as_json()).samples for each in figures] == [[1]] * 5 + [[1e99]]
