@@ -1,11 +1,18 @@
 """Queries for aliases."""
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.orm import Session
 
 from tracker.schema.imports import Alias
 from tracker.store.models import TestbedRow
 from tracker.store.models.aliases import AliasRow
+
+# Every upload asks these, and building a query costs more than answering it.
+_PRESENT = select(AliasRow.new).filter_by(
+    project_id=bindparam("project"), kind=bindparam("kind"), old=bindparam("name")
+)
+_OF_CASES = select(AliasRow.old, AliasRow.new).join(TestbedRow, TestbedRow.project_id == AliasRow.project_id)
+_OF_CASES = _OF_CASES.where(TestbedRow.id == bindparam("testbed"), AliasRow.kind == "case")
 
 
 def listed(session: Session, project_id: int) -> list[Alias]:
@@ -14,14 +21,12 @@ def listed(session: Session, project_id: int) -> list[Alias]:
 
 
 def present_name(session: Session, project_id: int, kind: str, name: str) -> str:
-    query = select(AliasRow.new).filter_by(project_id=project_id, kind=kind, old=name)
-    return session.scalar(query) or name
+    return session.connection().scalar(_PRESENT, {"project": project_id, "kind": kind, "name": name}) or name
 
 
 def of_cases(session: Session, testbed_id: int) -> dict[str, str]:
     """Each former case of a testbed's project, with its present name."""
-    query = select(AliasRow.old, AliasRow.new).join(TestbedRow, TestbedRow.project_id == AliasRow.project_id)
-    return dict(session.execute(query.where(TestbedRow.id == testbed_id, AliasRow.kind == "case")).all())
+    return dict(session.connection().execute(_OF_CASES, {"testbed": testbed_id}).all())
 
 
 def add(session: Session, project_id: int, kind: str, renamed: dict[str, str]) -> None:
