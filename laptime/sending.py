@@ -10,6 +10,7 @@ from pydantic_core import to_json
 from tracker import wording
 from tracker.client import Project, Refused
 from tracker.formats import grouping
+from tracker.formats.own import NEEDS_ADMIN
 from tracker.schema.imports import Receipt
 from tracker.schema.ledger import MAX_ENTRIES, Restored
 from tracker.schema.readings import Reading
@@ -68,6 +69,8 @@ def _restore(project: Project, reading: Reading, sent: Sent) -> int:
         if refusal.status != HTTPStatus.FORBIDDEN:
             raise
         reading.notes.append("They were left out. Import the file again with such a token to add them.")
+    else:
+        reading.notes = [note for note in reading.notes if not note.endswith(NEEDS_ADMIN)]
     return results
 
 

@@ -137,7 +137,8 @@ def _outcome(
     if reason := _failure(before, after, lost[0]):
         return Outcome(**fields, verdict=Verdict.FAILED, trouble=Trouble(side="base", reason=reason))
     if not (before and after):
-        trouble = Trouble(side="head" if before else "base", reason="the file has no such result")
+        reason = f"only the {'first' if before else 'second'} file has a result"
+        trouble = Trouble(side="head" if before else "base", reason=reason)
         return Outcome(**fields, verdict=Verdict.SKIPPED, trouble=trouble)
     if units.conversion(after[0].unit, like.unit) is None or after[0].lower_is_better != like.lower_is_better:
         trouble = Trouble(

@@ -1,5 +1,7 @@
 """What `laptime compare` prints of two files."""
 
+from collections import Counter
+
 from rich.text import Text
 
 from laptime import terminal
@@ -28,8 +30,8 @@ def show(comparison: Comparison, everything: bool) -> None:
         for each in [*wording.worst_first(results), *(comparison.informing if everything else [])]
     ]
     terminal.table(["Verdict", "Case", "Before", "After", "Worse by"], rows, ["Before", "After", "Worse by"])
-    troubles = (f"{each.case}: {each.trouble.reason}" for each in results if each.trouble)
-    for sentence in list(dict.fromkeys(troubles))[:20]:
-        terminal.say(sentence, "dim")
+    troubles = Counter((each.verdict, each.trouble.reason) for each in results if each.trouble)
+    for (word, reason), count in troubles.most_common(20):
+        terminal.say(f"{count:,} {word}: {reason}.", "dim")
     for sentence in [*(f"Finding: {each.sentence}" for each in comparison.findings), *comparison.notes]:
         terminal.say(f"\n{sentence}")

@@ -18,6 +18,7 @@ from tracker.schema.readings import Figure, Stamp
 from tracker.wording import counted
 
 Parsed = TypeVar("Parsed", bound=Model)
+NEEDS_ADMIN = "Storing them takes `laptime import` and a token with scope admin."
 # A flag or the checkout may give what a run leaves out.
 _STAND_INS = {"commit": "0" * 7, "branch": "-", "testbed": "-"}
 
@@ -45,7 +46,7 @@ def read(records: Iterable[Record], into: Collector) -> None:
         into.note(f"{held}. They are left out, since flags change the runs that they rest on.")
         ledger.clear()
     elif ledger:
-        into.note(f"{held}. Storing them takes `laptime import` and a token with scope admin.")
+        into.note(f"{held}. {NEEDS_ADMIN}")
 
 
 def _parsed(model: type[Parsed], fields: Fields, line: int) -> Parsed:

@@ -66,10 +66,8 @@ def _fields(
 
 
 def _comparison(session: Session, project: ProjectRow, name: JobName) -> ComparisonRow | None:
-    testbed = projects.testbed(session, project.id, name.testbed)
-    job = testbed and ledger_matching.job(
-        session, testbed.id, commit(session, project, name.head), name.purpose
-    )
+    testbed = projects.ensure_testbed(session, project.id, name.testbed)
+    job = ledger_matching.job(session, testbed.id, commit(session, project, name.head), name.purpose)
     return ledger_matching.comparison(session, job) if job else None
 
 
