@@ -44,7 +44,7 @@ def opened(kind: str, folder: Path) -> Iterator[tuple[str, Database, list[psutil
 
 def in_runs(database: Database, servers: Sequence[Server], world: World, cpu: Cpu, seconds: float) -> Figures:
     before = cpu()
-    load = loading.upload(database, servers, world, RUN, CLIENTS, lambda _, elapsed: elapsed > seconds)
+    load = loading.upload(database, servers, world, lambda _, elapsed: elapsed > seconds, RUN, CLIENTS)
     halves = (load.longest_wait(0, seconds / 2), load.longest_wait(seconds / 2, load.drained))
     lags = f", the slowest in {max(load.lags.values()):.0f} s" if load.lags else ""
     return {
@@ -57,9 +57,17 @@ def in_runs(database: Database, servers: Sequence[Server], world: World, cpu: Cp
 
 
 def singly(database: Database, servers: Sequence[Server], world: World, cpu: Cpu, count: int) -> Figures:
-    before = cpu()
-    load = loading.upload(database, servers, world, 1, 1, lambda load, _: load.results >= count)
-    return {"CPU for one result a request, likewise": f"{1000 * (cpu() - before) / load.results:.1f} ms"}
+    figures = {}
+    for name, most, wanted in (
+        ("each of a new commit", 1, count // 4),
+        ("each of another series", None, count),
+    ):
+        before = cpu()
+        load = loading.upload(
+            database, servers, world, lambda load, _, n=wanted: load.results >= n, most=most
+        )
+        figures[f"CPU for one result a request, {name}"] = f"{1000 * (cpu() - before) / load.results:.1f} ms"
+    return figures
 
 
 def pages(database: Database, server: Server, world: World, cpu: Cpu, requests: int) -> Figures:
@@ -127,7 +135,7 @@ def measure(kind: str, folder: Path, world: World, commits: int, options: argpar
             return cpu_seconds([*own, *(server.process for server in servers)])
 
         figures = in_runs(database, servers, world, cpu, options.seconds)
-        figures |= singly(database, servers, world, cpu, 200 if options.quick else 2000)
+        figures |= singly(database, servers, world, cpu, 200 if options.quick else 1000)
         figures |= pages(database, servers[0], world, cpu, 5 if options.quick else 40) | size(database)
         return figures | {"A server's peak memory": f"{max(each.peak_memory() for each in servers):.0f} MB"}
 

@@ -42,9 +42,15 @@ class Load:
 
 
 def upload(
-    database: Database, servers: Sequence[Server], world: World, size: int, clients: int, until: Callable
+    database: Database,
+    servers: Sequence[Server],
+    world: World,
+    until: Callable[[Load, float], bool],
+    size: int = 1,
+    clients: int = 1,
+    most: int | None = None,
 ) -> Load:
-    """Whole commits in runs of a size, until `until(load, seconds)`. It returns when all have been read."""
+    """New commits, each in at `most` so many runs of a size. It returns when the detector has read them."""
     with database.read() as session:
         first, last_run = commits.end(session, 1), session.scalar(select(func.max(RunRow.id)))
     load, lock, start = Load(), threading.Lock(), time.perf_counter()
@@ -53,9 +59,10 @@ def upload(
         for commit in itertools.count(first):
             if until(load, elapsed := time.perf_counter() - start):
                 return
-            load.results += world.count
+            runs = world.runs(commit, size)[:most]
+            load.results += size * len(runs)
             load.steps += [(step, elapsed) for step in world.steps(range(commit, commit + 1))]
-            yield from map(to_json, world.runs(commit, size))
+            yield from map(to_json, runs)
 
     def client(server: Server, source: Iterator[bytes] = bodies()) -> None:  # noqa: B008
         connection = server.connect()

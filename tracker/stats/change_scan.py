@@ -1,5 +1,6 @@
 """Finds where a history's level changes: seeded binary segmentation on ranks, then pruning."""
 
+import functools
 import math
 
 import numpy as np
@@ -41,6 +42,7 @@ def segment(values: Floats, known: list[int]) -> list[int]:
     return _pruned(values, np.flatnonzero(taken), known, needed)
 
 
+@functools.lru_cache(maxsize=8)
 def _seeded_windows(length: int) -> Ints:
     """Half-overlapping windows of halving widths, as rows of (start, stop)."""
     widths = [min(length, 2 * REACH)]

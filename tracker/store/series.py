@@ -1,5 +1,6 @@
 """Queries for series and their histories."""
 
+import functools
 import json
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -34,6 +35,7 @@ def describe(series: Series | Figure | SeriesRow | Known) -> str:
     return f"{series.unit or 'no unit'} ({'lower' if series.lower_is_better else 'higher'} is better)"
 
 
+@functools.lru_cache(maxsize=10_000)
 def identity(case: str, metric: str, version: str) -> str:
     return digest(json.dumps([case, metric, version]))[:32]
 

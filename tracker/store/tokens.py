@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from tracker.store.columns import now
 from tracker.store.models.projects import LinkRow, SignInRow, TokenRow
 from tracker.store.projects import digest
 
+# Every request asks this, and building a query costs more than answering it.
+_BY_DIGEST = select(TokenRow).filter_by(digest=bindparam("digest"))
+
 
 def find(session: Session, secret: str) -> TokenRow | None:
-    return session.scalar(select(TokenRow).filter_by(digest=digest(secret)))
+    return session.scalar(_BY_DIGEST, {"digest": digest(secret)})
 
 
 def listed(session: Session, project_id: int | None) -> Sequence[TokenRow]:

@@ -27,7 +27,7 @@ EDGE = 150
 """Near a cut the detector sees too little, so what is on the record there stays as it is."""
 FEWEST = 3
 """The detector finds nothing in a history of fewer points."""
-REST = 2.0
+REST = 4.0
 """While the process has requests to serve, the detector rests this many times as long as it worked."""
 _SERIES_PER_QUERY, _SERIES_PER_TRANSACTION = 25, 100
 _PAUSE = 3.0

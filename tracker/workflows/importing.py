@@ -17,9 +17,10 @@ from tracker.schema.imports import Receipt
 from tracker.schema.readings import Figure, Reading, Stamp
 from tracker.store import importing, projects, runs, series
 from tracker.store.database import Database
-from tracker.store.models import CommitRow, ProjectRow, RunRow
+from tracker.store.models import CommitRow, ProjectRow, RunRow, TestbedRow
 from tracker.workflows import findings, placing, renaming
 from tracker.workflows.errors import Conflict
+from tracker.workflows.testbeds import hold
 
 MAX_LISTED = 1000
 """Rows that a receipt lists as left out."""
@@ -57,6 +58,8 @@ def _store(session: Session, project: ProjectRow, batch: list[Lot]) -> Receipt:
         commit_id, testbed_id = commits[str(stamp.commit)][0], testbeds[str(stamp.testbed)]
         if not (new := _unknown(owned, commit_id, stored)):
             continue
+        if stamp.hardware:
+            hold(session.get_one(TestbedRow, testbed_id), stamp.hardware)
         if stamp.id in taken:
             _require_part(session, runs.named(session, project.id, stamp.id), commit_id, testbed_id, new)
         used.add(name := stamp.id if stamp.id and stamp.id not in used else f"{label}-{len(headers)}")

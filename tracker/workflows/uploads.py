@@ -1,8 +1,5 @@
 """A run that was measured elsewhere arrives."""
 
-from datetime import MAXYEAR, MINYEAR
-
-from tracker.errors import InputError
 from tracker.schema.readings import Stamp
 from tracker.schema.results import Run
 from tracker.store import projects, runs, thinning
@@ -13,8 +10,6 @@ from tracker.workflows.errors import Conflict
 
 def receive(database: Database, project_id: int, name: str, run: Run) -> bool:
     """Store a run; return False if it was there already."""
-    if run.date and not MINYEAR < run.date.year < MAXYEAR:
-        raise InputError(f"date: the year {run.date.year} is out of range")
     with database.write() as session:
         project = projects.locked(session, project_id)
         if stored := runs.named(session, project_id, name):

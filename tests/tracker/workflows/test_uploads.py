@@ -4,8 +4,6 @@ import itertools
 
 import pytest
 
-pytestmark = pytest.mark.usefixtures("database_url")
-
 SHAS = [letter * 40 for letter in "abcd"]
 
 
