@@ -95,6 +95,7 @@ def command(port: int, host: str, poll: float | None, database_url: str | None) 
             say("To sign in, open the link that `laptime token link` prints.")
         # A long history sets off full collections, and each would walk all that has been imported.
         gc.freeze()
+        gc.set_threshold(30_000)
         config = uvicorn.Config(
             app,
             log_config=None,
