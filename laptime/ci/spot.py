@@ -39,6 +39,7 @@ def review(job: Job, options: local.Options) -> Review:
         comparison = _compare(_request(root, sides.base, found.head.sha, loaded, options, here))
         optional = result.bot.is_optional(here.testbed.name)
         result.parts = [Part(testbed=here.testbed.name, optional=optional, comparison=comparison)]
+        result.parts[0].partial = bool(options.only)
     return result
 
 

@@ -63,6 +63,8 @@ def _footer(review: Review) -> str:
     sides = f"{review.head[:10]} against {review.base[:10]}" if review.base else review.head[:10]
     measured = [code(part.testbed) for part in review.parts if part.comparison]
     where = f" on {_some(measured)}" if measured else ""
+    if any(part.partial and part.comparison for part in review.parts):
+        where += " · chosen cases only"
     if review.retired:
         gone = _some([code(name) for name in review.retired])
         where += f" · skipped {gone}, where no agent was seen for {RETIRED_AFTER.days} days"

@@ -10,8 +10,8 @@ MAX_LOG = 1500
 _HARMLESS = re.compile(
     r"\(?(?![0-9a-fA-F]{7})(?:[+-]?\d[\d.,]*[%x]?|[^\W_]+(?:['/-][^\W\d_]+)?|→)\)?[.,:;?]?\)?",
 )
-# A command stays in one piece, for copying.
-_WORD = re.compile(r"/laptime \S+|\S+")
+# A command stays in one piece, for copying, and so does a commit's title.
+_WORD = re.compile(r"/laptime \S+|\u201c[^\u201d]*\u201d\S*|\S+")
 
 
 def _line(text: str, most: int) -> str:

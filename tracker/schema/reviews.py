@@ -48,6 +48,7 @@ class Part(Model):
     testbed: str
     optional: bool = False
     pending: bool = False
+    partial: bool = Field(False, description="Only cases that were asked for by name are measured.")
     comparison: Comparison | None = None
     problem: str = Field("", description="Why a job gave no comparison.")
     log: str = ""

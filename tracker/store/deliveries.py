@@ -107,7 +107,7 @@ def dismiss(session: Session, project_id: int) -> int:
     """Stop showing those that have failed for good, and return how many. Newer content is still sent."""
     rows = [row for row in troubled(session, project_id, None) if row.state is Progress.FAILED]
     for row in rows:
-        row.error = ""
+        row.state, row.error = Progress.DISMISSED, ""
     return len(rows)
 
 

@@ -51,5 +51,8 @@ def bisection_ended(session: Session, bisection: BisectionRow) -> None:
         alert_changed(session, bisection.alert, bisected=True)
     if bisection.state is not State.CANCELLED and (pull := reviews.bisected_by(session, bisection.id)):
         url = reporting.url(session, pull.project_id, f"bisections/{bisection.id}")
-        text = f"**Bisection:** {markdown.prose(bisection.sentence, 2000)} {markdown.link('Details', url)}"
+        # Outside code, the forge makes a link of the culprit.
+        culprit = f" {(bisection.report.get('culprit') or '')[:7]}, "
+        said = culprit.join(markdown.prose(each, 2000) for each in bisection.sentence.split(culprit, 1))
+        text = f"**Bisection:** {said} {markdown.link('Details', url)}"
         reporting.note(session, pull.project_id, pull.number, f"bisection {bisection.id}", text.strip())

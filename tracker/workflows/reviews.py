@@ -67,12 +67,13 @@ def start(
     config, commit = config_of(project), commits.ensure(session, project.id, head)
     base = commits.placed(session, project.id, row.base or "")
     landed = row.occasion is Occasion.COMMIT and commit.position is not None and base is not None
-    able = [each for each in projects.agents(session, project.id) if landed or each.pull_requests]
+    agents = projects.agents(session, project.id)
+    able = [each for each in agents if landed or each.pull_requests]
     testbeds = list(dict.fromkeys(each.testbed for each in able if not standing.is_retired(each)))
     wanted = review_cases.select(session, config, testbeds, globs) if testbeds else {}
     # What only a retired testbed would measure must not pass as having nothing to run.
     if not wanted and (not testbeds or any(queue.runs_every_commit(config, each.testbed) for each in able)):
-        takes = "has registered" if landed else "takes code from outside the branch"
+        takes = "takes code from outside the branch" if agents else "has registered"
         why = f"that could measure it was seen for {RETIRED_AFTER.days} days" if able else takes
         return hold(row, Stage.FAILED, f"no agent {why}; start one with laptime agent.")
     if not wanted:

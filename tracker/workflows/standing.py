@@ -76,6 +76,7 @@ def view(session: Session, row: ReviewRow) -> Review:
 
 def _part(session: Session, parts: Sequence[PartRow], compared: Mapping[int, ComparisonRow]) -> Part:
     found = Part(testbed=parts[0].job.testbed.name, pending=any(map(is_pending, parts)))
+    found.partial = all(part.job.cases for part in parts)
     for part in parts:
         job = part.job
         if stored := compared.get(job.id):

@@ -67,6 +67,11 @@ def test_run_opts_in_and_a_glob_leaves_the_other_results_standing(bot, site):
     bot.command(pull, "/laptime run decode")
     bot.measure()
     assert site.status(pull.head)["description"].endswith("ruled out in 2 series.")
+    assert "chosen cases only" not in site.said(pull)[0]
+    other = bot.open()
+    bot.command(other, "/laptime run decode")
+    bot.measure()
+    assert "on `cpu` · chosen cases only" in site.said(other)[0]
     for mistake, reply in (
         ("run nothing*", "no case matches"),
         ("rnu", "The commands are"),
@@ -99,7 +104,7 @@ def test_an_acceptance_holds_only_for_what_was_measured(bot, site):
 def test_bisect_searches_the_pull_requests_own_commits(bot, site):
     line = ["main"]
     for _ in range(4):
-        line.append(site.commit(line[-1]))
+        line.append(site.commit(line[-1], title="Change it"))
     pull = bot.open(line[-1], fork=True)
     bot.command(pull, f"/laptime run {pull.head}")
     bot.measure(SLOWER)
@@ -116,5 +121,5 @@ def test_bisect_searches_the_pull_requests_own_commits(bot, site):
         bot.agent.answer(lease, found | samples).raise_for_status()
     bot.work()
     assert "**Bisection:**" in site.said(pull)[-1]
-    assert line[2][:7] in site.said(pull)[-1]
+    assert f" {line[2][:7]}, `\u201cChange it\u201d` " in site.said(pull)[-1]
     assert bot.service.alerts() == []

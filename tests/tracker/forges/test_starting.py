@@ -64,6 +64,12 @@ def test_one_that_could_not_start_does_once_there_is_an_agent_or_a_valid_workloa
     assert bot.state(first.head) == bot.state(second.head) == ("success", "No regression")
 
 
+def test_a_project_without_agents_says_so(service, site):
+    service.create()
+    service.api("POST", "/reviews", "write", json={"head": site.open().head, "pull": 1}).raise_for_status()
+    assert "no agent has registered" in service.api("GET", "/projects/engine/reviews/1").json()["summary"]
+
+
 def test_deciding_again_neither_approves_a_fork_nor_makes_it_wait_anew(bot, site):
     pull = bot.open(fork=True)
     bot.later(6 * 3600 + 1)

@@ -104,6 +104,7 @@ class Progress(StrEnum):
     PENDING = "pending"
     DONE = "done"
     FAILED = "failed"
+    DISMISSED = "dismissed"
 
 
 class DeliveryRow(Row):
