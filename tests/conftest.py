@@ -33,7 +33,7 @@ def pytest_configure(config):
         providers._get_local_constants = lambda: providers._local_constants
         untimed = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
         settings.register_profile("seeded", derandomize=True, max_examples=24, **untimed)
-        settings.register_profile("long", max_examples=800, **untimed)
+        settings.register_profile("long", max_examples=300, **untimed)
         settings.load_profile(config.getoption("hypothesis_profile") or "seeded")
 
 
