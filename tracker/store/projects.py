@@ -3,11 +3,15 @@
 import hashlib
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from tracker.store import aliases
 from tracker.store.models import AgentRow, ProjectRow, TestbedRow
+
+# Every upload asks these, and building a query costs more than answering it.
+_LOCKED = select(ProjectRow).filter_by(id=bindparam("project")).with_for_update(key_share=True)
+_TESTBED = select(TestbedRow).filter_by(project_id=bindparam("project"), name=bindparam("name"))
 
 
 def digest(text: str) -> str:
@@ -25,12 +29,12 @@ def named(session: Session, name: str) -> ProjectRow | None:
 
 def locked(session: Session, project_id: int) -> ProjectRow:
     """Take turns with whatever else changes this project's history."""
-    return session.get_one(ProjectRow, project_id, with_for_update={"key_share": True})
+    return session.scalars(_LOCKED, {"project": project_id}).one()
 
 
 def ensure_testbed(session: Session, project_id: int, name: str) -> TestbedRow:
     name = aliases.present_name(session, project_id, "testbed", name)
-    row = session.scalar(select(TestbedRow).filter_by(project_id=project_id, name=name))
+    row = session.scalar(_TESTBED, {"project": project_id, "name": name})
     if row is None:
         session.add(row := TestbedRow(project_id=project_id, name=name))
         session.flush()

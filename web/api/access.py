@@ -67,9 +67,12 @@ def _caller(request: Request, database: Db, bearer: Bearer) -> Caller:
     with database.read() as session:
         if bearer:
             try:
-                return Caller([access.valid(session, bearer.credentials)], is_script=True)
+                token = access.valid(session, bearer.credentials)
             except access.Refused as error:
                 raise unauthorized(str(error)) from None
+            # After a rollback psycopg forgets its prepared statements, and each upload's are planned anew.
+            session.commit()
+            return Caller([token], is_script=True)
         found = tokens.of_cookie(session, request.cookies[COOKIE])
     # Another site can make a browser send the cookie, but can read neither it nor our pages.
     csrf = projects.digest(f"csrf {request.cookies[COOKIE]}")
