@@ -15,11 +15,18 @@ from tests import repositories
 
 ROOT = Path(__file__).resolve().parents[1]
 DATABASES = ("sqlite", "postgresql")
-ON_BOTH = [ROOT / "tests" / name for name in ("web", "tracker/forges", "tracker/store", "tracker/workflows")]
+# Of the bot's tests, only the outbox's depend on how the database locks.
+ON_BOTH = ("web", "tracker/store", "tracker/workflows", "tracker/forges/test_outbox.py")
 
 spec = importlib.util.spec_from_file_location("laptime_engine", ROOT / "kernels" / "__init__.py")
 sys.modules[spec.name] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules[spec.name])
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--both-databases", action="store_true", help="run the bot's and commands' tests on both too"
+    )
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -43,11 +50,13 @@ def pytest_collection_finish():
 
 
 def pytest_generate_tests(metafunc):
-    """The service's own tests run on each kind of database; the commands' on SQLite."""
+    """The service's own tests run on each kind of database; the others on SQLite."""
     if "service" in metafunc.fixturenames and "database_url" not in metafunc.fixturenames:
         if chosen := metafunc.definition.get_closest_marker("databases"):
             metafunc.parametrize("service", chosen.args, indirect=True)
-        elif any(map(metafunc.definition.path.is_relative_to, ON_BOTH)):
+        elif metafunc.config.getoption("both_databases") or any(
+            metafunc.definition.path.is_relative_to(ROOT / "tests" / name) for name in ON_BOTH
+        ):
             metafunc.parametrize("service", DATABASES, indirect=True)
 
 

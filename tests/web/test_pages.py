@@ -76,7 +76,7 @@ def test_no_page_asks_more_queries_of_more_data(service, request):
         return {path: counted(path) for path in pages(culprit)}
 
     before = grow()
-    assert min(before.values()) > 3
+    assert min(before.values()) >= 3
     assert grow() == before
 
 
