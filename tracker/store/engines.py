@@ -18,6 +18,8 @@ CONNECTIONS = 20
 # Each end notices within a minute that the other's machine is gone, and so its locks and threads come free.
 _CLIENT = {"connect_timeout": 10, "keepalives_idle": 20, "keepalives_interval": 5, "tcp_user_timeout": 45_000}
 _SERVER = {"tcp_keepalives_idle": 20, "tcp_keepalives_interval": 5, "tcp_user_timeout": 45_000}
+# Planning nine eager joins in every order takes ten times as long as running them, and so does compiling.
+_PLANNER = {"join_collapse_limit": 5, "jit": False}
 
 
 def located(text: str) -> URL:
@@ -46,19 +48,23 @@ def create(text: str) -> Engine:
             engine = create_engine(url, pool_pre_ping=True, **options)
             event.listen(engine, "connect", _prepare_postgresql)
             return engine
-        Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
+        file = Path(url.database or "")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        # It holds secrets. One that exists is not opened here: closing it would drop SQLite's locks.
+        if not file.exists():
+            file.touch(0o600)
         engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS}, **options)
     except (ArgumentError, ValueError):
         raise InputError("the database URL is not valid; write it like sqlite:///laptime.db") from None
     except OSError as error:
-        raise InputError(f"cannot create the database's folder: {error}") from None
+        raise InputError(f"cannot create the database: {error}") from None
     event.listen(engine, "connect", _prepare_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine
 
 
 def _prepare_postgresql(connection: Any, _record: object) -> None:
-    settings = _SERVER | {"lock_timeout": BUSY_SECONDS * 1000}
+    settings = _SERVER | _PLANNER | {"lock_timeout": BUSY_SECONDS * 1000}
     connection.execute("; ".join(f"SET {name} = {value}" for name, value in settings.items()))
     connection.commit()
 

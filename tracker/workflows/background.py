@@ -68,8 +68,8 @@ class _Chores:
         self.crew.repeat(self._poll_all, settings.poll_seconds)
         self.crew.repeat(self._deliver, DELIVER_SECONDS)
         self.crew.repeat(self._expire, settings.lease_seconds / 4)
-        self.crew.repeat(lambda: histories.catch_up(database), DETECT_SECONDS)
-        self.crew.repeat(self._tidy, TIDY_SECONDS)
+        self.crew.repeat(lambda: histories.catch_up(database, self.crew.stop), DETECT_SECONDS)
+        self.crew.repeat(lambda: tidy(database, settings), TIDY_SECONDS)
 
     def _poll_all(self) -> None:
         for project in _followed(self.database):
@@ -110,11 +110,12 @@ class _Chores:
             self._reachable_since = time.monotonic()
             raise
 
-    def _tidy(self) -> None:
-        with self.database.write() as session:
-            if self.settings.trace_days is not None:
-                traces.expire(session, self.settings.trace_days)
-            deliveries.forget(session, now() - DELIVERIES_KEPT)
+
+def tidy(database: Database, settings: Settings) -> None:
+    with database.write() as session:
+        if settings.trace_days is not None:
+            traces.expire(session, settings.trace_days)
+        deliveries.forget(session, now() - DELIVERIES_KEPT)
 
 
 def _followed(database: Database) -> list[ProjectRow]:
