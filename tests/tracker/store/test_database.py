@@ -24,14 +24,18 @@ def test_the_migrations_match_the_models(file):
         assert compare_metadata(context, ProjectRow.metadata) == []
         assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
         assert connection.exec_driver_sql("PRAGMA foreign_keys").scalar() == 1
+        assert {each.stat().st_mode & 0o777 for each in file.parent.iterdir()} == {0o600}
 
 
-def test_a_database_from_a_newer_release_is_refused(file):
-    Database(f"sqlite:///{file}")
+def test_a_database_from_a_newer_release_is_refused_untouched(file):
+    Database(f"sqlite:///{file}").engine.dispose()
     with closing(sqlite3.connect(file, isolation_level=None)) as connection:
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
+        connection.execute("PRAGMA journal_mode = DELETE")
+    content = file.read_bytes()
     with pytest.raises(InputError, match="newer Laptime"):
         Database(f"sqlite:///{file}")
+    assert (file.read_bytes(), list(file.parent.iterdir())) == (content, [file])
 
 
 def test_a_file_that_is_no_database_is_left_alone(tmp_path):
