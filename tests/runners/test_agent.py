@@ -16,7 +16,8 @@ from tracker.client import Client
 from tracker.schema.jobs import Answer, Lease, Registration
 from tracker.store import comparisons, traces
 from tracker.store.database import Database
-from tracker.store.models import ComparisonRow
+from tracker.store.models import ComparisonRow, Scope
+from tracker.workflows import projects
 
 
 @pytest.fixture
@@ -29,9 +30,10 @@ def service(tiny, tmp_path):
     servers = []
 
     def start(first):
-        tiny.laptime("project", "create", "tiny", "--repo", str(tiny.root), "--from", first)
-        token = tiny.laptime("token", "create", "--project", "tiny", "--scope", "admin").stdout
-        agent = tiny.laptime("token", "create", "--project", "tiny", "--scope", "agent").stdout
+        database = Database(tiny.environment["LAPTIME_DATABASE_URL"])
+        projects.create(database, tiny.cache, "tiny", str(tiny.root), start=first)
+        token, agent = (projects.create_token(database, "tiny", each) for each in (Scope.ADMIN, Scope.AGENT))
+        database.engine.dispose()
         servers.append(tiny.start("serve", "--port", "0", "--poll", "0.3", stderr=subprocess.PIPE))
         url = re.search(r"http://\S+", servers[0].stderr.readline())[0]
         tiny.environment |= {"LAPTIME_SERVER": url, "LAPTIME_TOKEN": agent}

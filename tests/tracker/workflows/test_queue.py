@@ -8,8 +8,6 @@ from tracker.store import commits, jobs
 from tracker.store.models import ComparisonRow, Priority
 from tracker.workflows import alerts, projects, queue
 
-pytestmark = pytest.mark.usefixtures("database_url")
-
 
 @pytest.fixture
 def agent(service):
