@@ -58,7 +58,8 @@ def result(case, value, **params):
 class Agent:
     def __init__(self, service, testbed="cpu", name="one", **terms):
         self.service, self.testbed = service, testbed
-        registration = {"name": name, "testbed": {"name": testbed, "hardware": {"threads": "2"}}}
+        # A fact that no real agent gives, so that one can join this testbed.
+        registration = {"name": name, "testbed": {"name": testbed, "hardware": {"cores": "2"}}}
         self.id = self.call("POST", "/agents", registration | terms).json()["id"]
 
     def call(self, method, path, body=None):

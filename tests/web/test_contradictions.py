@@ -84,14 +84,14 @@ def test_an_agent_is_held_to_its_testbed_and_its_series(service, repo):
     agent = service.started()
     repo.commit()
     service.poll()
-    lease, other = agent.lease(), {"name": "cpu", "hardware": {"threads": "64"}}
+    lease, other = agent.lease(), {"name": "cpu", "hardware": {"cores": "64"}}
     with unchanged(service):
         registered = agent.call("POST", "/agents", {"name": "two", "testbed": other})
-        assert refusal(registered).startswith("testbed.hardware.threads: the testbed 'cpu' has '2', not '64'")
-        assert refusal(agent.answer(lease, testbed=other)).startswith("comparison.testbed.hardware.threads")
+        assert refusal(registered).startswith("testbed.hardware.cores: the testbed 'cpu' has '2', not '64'")
+        assert refusal(agent.answer(lease, testbed=other)).startswith("comparison.testbed.hardware.cores")
         assert "not s (lower" in refusal(agent.answer(lease, outcome(unit="s")))
         assert "not ms (higher" in refusal(agent.answer(lease, outcome(lower_is_better=False)))
-        assert "hardware.threads" in refusal(put(service, "uploaded", hardware=other["hardware"]))
+        assert "hardware.cores" in refusal(put(service, "uploaded", hardware=other["hardware"]))
     assert agent.answer(lease).status_code == 204
 
 
