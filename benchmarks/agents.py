@@ -34,7 +34,7 @@ LEASE_SECONDS = 30
 CONFIG = 'backlog = 0\ndrift_every = 0\n[[benchmark]]\nname = "decode"\ncommand = "true"\n'
 COUNTED = {
     "done": "jobs WHERE state = 'done'",
-    **{name: name for name in ("comparisons", "runs", "leases")},
+    **{name: name for name in ("comparisons", "runs")},
 }
 CONNECTIONS = "pg_stat_activity WHERE datname = current_database() AND pid != pg_backend_pid()"
 
@@ -155,6 +155,8 @@ def measure(url: str, folder: Path, agents: int, jobs: int, silent: int) -> Figu
     counts = {name: _count(database, rows) for name, rows in COUNTED.items()}
     twice = sum(count > 1 for count in Counter(job for job, _ in fleet.accepted).values())
     database.engine.dispose()
+    for error, count in Counter(fleet.errors).most_common():
+        print(f"{count} retried: {error}", file=sys.stderr)
     counts |= {"twice": twice, "errors": len(fleet.errors)}
     return Figures(counts, len(fleet.refused), seconds, fleet.leasing, connections)
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 import psutil
 import pytest
 from sqlalchemy import update
-from tests.tables import contents
 
 from tests.faults.processes import until
+from tests.tables import contents
 from tracker.schema import results
 from tracker.store.columns import now
 from tracker.store.models import LeaseRow

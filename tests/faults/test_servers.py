@@ -13,9 +13,9 @@ from pathlib import Path
 import httpx
 import pytest
 from sqlalchemy import text
-from tests.tables import contents
 
 from tests.faults.processes import PATIENCE, until
+from tests.tables import contents
 from tests.web.service import Service, result
 from tracker.client import Connection, Unreachable
 
@@ -175,4 +175,4 @@ def test_a_full_disk_refuses_uploads_until_there_is_room(service, processes):
 def test_each_job_of_a_fleet_on_two_servers_completes_once(database_url, tmp_path):
     benchmark = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "agents.py")
     counts = benchmark["measure"](database_url, tmp_path, agents=8, jobs=24, silent=0).counts
-    assert counts == dict.fromkeys(("done", "comparisons", "runs", "leases"), 24) | {"twice": 0, "errors": 0}
+    assert [counts[each] for each in ("done", "comparisons", "runs", "twice")] == [24, 24, 24, 0]

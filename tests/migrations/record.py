@@ -11,10 +11,9 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from tests.tables import contents
-
 from tests.standin.bot import SLOWER, Bot
 from tests.standin.gitlab import GitLab
+from tests.tables import contents
 from tests.tracker.workflows.played import Player
 from tests.web.service import Repo, Service, outcome
 from tracker.store import migrating

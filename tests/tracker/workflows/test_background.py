@@ -4,9 +4,9 @@ import threading
 from datetime import timedelta
 
 from sqlalchemy import update
-from tests.tables import contents
 
 from tests.faults.processes import until
+from tests.tables import contents
 from tests.tracker.workflows.test_traces import CONTENT, answer
 from tracker.store.columns import now
 from tracker.store.models.traces import TraceRow

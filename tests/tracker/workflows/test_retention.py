@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 from click.testing import CliRunner
 from sqlalchemy import select
-from tests.tables import contents
 
 from laptime.cli import main
+from tests.tables import contents
 from tests.tracker.workflows.test_traces import CONTENT, answer
 from tests.web.service import outcome, result
 from tracker.store import thinning
