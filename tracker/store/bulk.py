@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ARRAY, JSON, Connection, Dialect, Table, bindparam
+from sqlalchemy import ARRAY, JSON, Connection, Dialect, Executable, Table, bindparam
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.orm import QueryableAttribute, Session
@@ -38,6 +38,12 @@ def among(column: QueryableAttribute[Any], values: Iterable[Any] | str) -> _Amon
     if isinstance(values, str):
         return _Among(column, bindparam(values, type_=kind))
     return _Among(column, bindparam(None, list(values), kind))
+
+
+def plain(session: Session, query: Executable, given: Mapping[str, Any] | None = None) -> list[Any]:
+    """The driver's own tuples, for many rows of numbers and text."""
+    with session.connection().execute(query, given) as result:
+        return list(result.cursor.fetchall())
 
 
 def insert_all(session: Session, kind: type[Row], columns: Mapping[str, Sequence[Any]], **same: Any) -> None:

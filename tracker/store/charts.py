@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from tracker.store import bulk
 from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow, TestbedRow
 
 
@@ -30,7 +31,7 @@ def points(session: Session, series_id: int, before: int | None, limit: int) -> 
         .where(CommitRow.position.is_not(None) if before is None else CommitRow.position < before)
         .order_by(CommitRow.position.desc(), ResultRow.run_id.desc())
     )
-    return Points(*zip(*session.connection().execute(query.limit(limit)).all()[::-1], strict=True))
+    return Points(*zip(*bulk.plain(session, query.limit(limit))[::-1], strict=True))
 
 
 def environments(session: Session, run_ids: Collection[int]) -> dict[int, dict[str, Any]]:

@@ -1,15 +1,16 @@
 """Queries for a commit's findings."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Text, bindparam, cast, select
 from sqlalchemy.orm import Session, undefer
 
 from tracker.schema.findings import Finding
 from tracker.store import comparisons, jobs, runs
-from tracker.store.models import CommitRow, RunRow
+from tracker.store.models import CommitRow, ProjectRow, RunRow
 
+_CONFIG = select(ProjectRow.config).filter_by(id=bindparam("project"))
 # The sum keeps a planner from reading all of the testbed's runs.
 _UPLOADED = (RunRow.testbed_id + 0 == bindparam("testbed"), RunRow.uploaded)
 _OWN_RUN = select(RunRow.id).where(RunRow.commit_id == CommitRow.id, *_UPLOADED).limit(1).scalar_subquery()
@@ -22,6 +23,10 @@ _AFTER = _MEASURED.where(CommitRow.position > bindparam("position")).order_by(Co
 class Found(NamedTuple):
     testbed: str
     finding: Finding
+
+
+def config(session: Session, project_id: int) -> dict[str, Any] | None:
+    return session.connection().scalar(_CONFIG, {"project": project_id})
 
 
 def measured_up_to(session: Session, project_id: int, testbed_id: int, position: int) -> int | None:

@@ -84,10 +84,16 @@ def recent(
 def values_at(session: Session, commit_id: int, testbed: TestbedRow) -> dict[int, Value]:
     """By series. Where a commit ran more than once, its latest run speaks."""
     runs = select(RunRow.id).filter_by(commit_id=commit_id).where(RunRow.testbed_id + 0 == testbed.id)
-    query = select(ResultRow.value, *(getattr(SeriesRow, name) for name in Described._fields[1:]))
-    query = query.join_from(ResultRow, SeriesRow).where(ResultRow.run_id.in_(runs))
-    rows = session.connection().execute(query.order_by(ResultRow.run_id, ResultRow.ordinal)).all()
-    return {own[0]: Value(Described(testbed, *own), value) for value, *own in rows}
+    query = select(ResultRow.series_id, ResultRow.value).where(ResultRow.run_id.in_(runs))
+    values = dict(session.connection().execute(query.order_by(ResultRow.run_id, ResultRow.ordinal)).all())
+    # A view's two commits mostly have the same series.
+    known: dict[int, Described] = session.info.setdefault(Described, {})
+    query = select(*(getattr(SeriesRow, name) for name in Described._fields[1:]))
+    for row in (
+        session.connection().execute(query.where(among(SeriesRow.id, values.keys() - known.keys()))).all()
+    ):
+        known[row[0]] = Described(testbed, *row)
+    return {series_id: Value(known[series_id], value) for series_id, value in values.items()}
 
 
 def outcomes(session: Session, comparisons: Sequence[ComparisonRow]) -> dict[int, list[OutcomeRow]]:

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, insert, select
 from sqlalchemy.orm import Session
 
 from tracker.schema.readings import Measured
@@ -17,6 +17,7 @@ from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow
 
 # Every upload asks these, and building a query costs more than answering it.
 _NAMED = select(RunRow.id).filter_by(project_id=bindparam("project"), name=bindparam("name"))
+_INSERT = insert(RunRow).returning(RunRow.id)
 _FIELDS = select(
     *(SeriesRow.benchmark, SeriesRow.params, SeriesRow.metric, SeriesRow.unit, SeriesRow.lower_is_better),
     *(SeriesRow.version, ResultRow.gates, ResultRow.samples, ResultRow.independent),
@@ -28,7 +29,7 @@ _OF_RUN = _FIELDS.where(ResultRow.run_id == bindparam("run")).order_by(ResultRow
 class Holder(NamedTuple):
     """What a run's results repeat of it."""
 
-    run_id: int
+    id: int
     commit_id: int
     environment_sum: int
 
@@ -48,26 +49,31 @@ def named(session: Session, project_id: int, name: str) -> RunRow | None:
 
 
 def add(
-    session: Session, name: str, commit: CommitRow, testbed_id: int, run: Run, uploaded: bool = False
-) -> RunRow:
-    row = RunRow(
-        project_id=commit.project_id,
-        name=name,
-        commit_id=commit.id,
-        testbed_id=testbed_id,
-        digest=content_digest(run),
-        environment_sum=environment_sum(run.environment),
-        header=run.model_dump(mode="json", exclude={"results"}),
-        uploaded=uploaded,
-        unread=uploaded,
-        findings=[],
-    )
-    session.add(row)
-    session.flush()
+    session: Session,
+    name: str,
+    commit: CommitRow,
+    testbed_id: int,
+    run: Run,
+    findings: list[dict[str, Any]] | None = None,
+) -> Holder:
+    """An uploaded run comes with its findings. An agent's has none here, and is not for the detector."""
     owners = series.exactly(session, testbed_id, run.results, run.version)
-    holder = Holder(row.id, row.commit_id, row.environment_sum)
+    checksum, uploaded = environment_sum(run.environment), findings is not None
+    row = {
+        "project_id": commit.project_id,
+        "name": name,
+        "commit_id": commit.id,
+        "testbed_id": testbed_id,
+        "digest": content_digest(run),
+        "environment_sum": checksum,
+        "header": run.model_dump(mode="json", exclude={"results"}),
+        "uploaded": uploaded,
+        "unread": uploaded,
+        "findings": findings or [],
+    }
+    holder = Holder(session.connection().execute(_INSERT, row).scalar_one(), commit.id, checksum)
     add_results(session, {holder: list(zip(owners, run.results, strict=True))}, uploaded)
-    return row
+    return holder
 
 
 def environment_sum(environment: dict[str, str]) -> int:
@@ -82,7 +88,9 @@ def add_results(
     holders = [holder for holder, own in by_run.items() for _ in own]
     columns: dict[str, Sequence[Any]] = {
         "series_id": [series_id for own in by_run.values() for series_id, _ in own],
-        **{name: [holder[at] for holder in holders] for at, name in enumerate(Holder._fields)},
+        "run_id": [holder.id for holder in holders],
+        "commit_id": [holder.commit_id for holder in holders],
+        "environment_sum": [holder.environment_sum for holder in holders],
         "ordinal": [ordinal for own in by_run.values() for ordinal in range(len(own))],
         "value": [statistics.median(each.samples) for each in found],
         "samples": [each.samples for each in found],

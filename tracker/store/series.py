@@ -15,6 +15,8 @@ from tracker.store import aliases, bulk
 from tracker.store.models import SeriesRow
 from tracker.store.projects import digest
 
+# Looking a series up takes several times its own memory.
+_AT_ONCE = 5000
 _KNOWN = (
     select(SeriesRow.digest, SeriesRow.id, SeriesRow.unit, SeriesRow.lower_is_better, SeriesRow.gates)
     .filter_by(testbed_id=bindparam("testbed"))
@@ -89,7 +91,9 @@ def _add(
 
 def exactly(session: Session, testbed_id: int, wanted: Sequence[Series], version: str = "") -> list[int]:
     """The ids of series that must each be there once, in their stored units."""
-    found = locate(session, testbed_id, [(each, each.version or version) for each in wanted])
+    parts = (wanted[start : start + _AT_ONCE] for start in range(0, len(wanted), _AT_ONCE))
+    keyed = ([(each, each.version or version) for each in part] for part in parts)
+    found = [known for part in keyed for known in locate(session, testbed_id, part)]
     seen = set()
     for known, each in zip(found, wanted, strict=True):
         if known.id in seen:

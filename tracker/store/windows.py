@@ -11,7 +11,7 @@ from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from tracker.store import commits
-from tracker.store.bulk import among
+from tracker.store.bulk import among, plain
 from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow
 
 _WIDENING = 4
@@ -63,13 +63,12 @@ def _within(
     session: Session, project_id: int, series: Sequence[SeriesRow], span: range
 ) -> dict[int, NDArray[np.float64]]:
     """By series: a row of the query's columns for each commit, in ancestry order."""
-    connection = session.connection()
     given: dict[str, Any] = {"project": project_id, "first": span.start, "last": span.stop - 1}
-    given["lowest"], given["highest"] = connection.execute(_IDS, given).one()
+    given["lowest"], given["highest"] = session.execute(_IDS, given).one()
     rows: list[Any] = []
     for query, gates in ((_GATING_POINTS, True), (_POINTS, False)):
         if ids := [each.id for each in series if each.gates is gates]:
-            rows += connection.execute(query, given | {"series": ids}).all()
+            rows += plain(session, query, given | {"series": ids})
     table = np.fromiter(itertools.chain.from_iterable(rows), float, 4 * len(rows)).reshape(-1, 4)
     table = _merged(table[np.lexsort((table[:, 1], table[:, 0]))])
     return {each.id: table[slice(*table[:, 0].searchsorted([each.id, each.id + 1]))] for each in series}

@@ -1,6 +1,7 @@
 """Works out an uploaded run's findings. An agent's arrive with its answer."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy.orm import Session
 
@@ -11,44 +12,34 @@ from tracker.schema.results import Result
 from tracker.stats.findings import findings
 from tracker.store import commits, runs
 from tracker.store import findings as stored
-from tracker.store.models import CommitRow, ProjectRow, RunRow
+from tracker.store.models import CommitRow
 
 # A commit's results may come in several runs. A late arrival revises the findings of this many.
 MAX_RUNS = 5
 
 
-def record(
-    session: Session,
-    project: ProjectRow,
-    commit: CommitRow,
-    row: RunRow,
-    results: Sequence[Measured],
-    claims: Claims,
-) -> None:
+def of_run(
+    session: Session, commit: CommitRow, testbed_id: int, results: Sequence[Measured], claims: Claims
+) -> list[dict[str, Any]]:
+    """As they are stored."""
     # laptime.toml's claims are all about several results.
-    if len(results) > 1 or claims.ceiling:
-        _store(session, project, commit, row, results, claims)
-    if commit.position is None:
-        return
-    # A late arrival changes what is new in the commit after it.
-    for later in stored.runs_after(session, commit, row.testbed_id, MAX_RUNS):
+    if len(results) < 2 and not claims.ceiling:
+        return []
+    config = Config.model_validate(stored.config(session, commit.project_id) or {})
+    if found := search(results, claims, config):
+        found = search(results, claims, config, _before(session, commit, testbed_id, results))
+    return [each.model_dump(mode="json") for each in found]
+
+
+def revise_next(session: Session, commit: CommitRow, testbed_id: int) -> None:
+    """A late arrival changes what is new in the commit after it."""
+    for later in (
+        stored.runs_after(session, commit, testbed_id, MAX_RUNS) if commit.position is not None else ()
+    ):
         run = runs.load(session, later)
-        _store(session, project, session.get_one(CommitRow, later.commit_id), later, run.results, run.claims)
-
-
-def _store(
-    session: Session,
-    project: ProjectRow,
-    commit: CommitRow,
-    row: RunRow,
-    results: Sequence[Measured],
-    claims: Claims,
-) -> None:
-    config = Config.model_validate(project.config or {})
-    found = search(results, claims, config)
-    if found:
-        found = search(results, claims, config, _before(session, commit, row.testbed_id, results))
-    row.findings = [each.model_dump(mode="json") for each in found]
+        later.findings = of_run(
+            session, session.get_one(CommitRow, later.commit_id), testbed_id, run.results, run.claims
+        )
 
 
 def search(

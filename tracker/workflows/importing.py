@@ -67,7 +67,7 @@ def _store(session: Session, project: ProjectRow, batch: list[Lot]) -> Receipt:
         contents.append(list(new.items()))
     holders = importing.add_runs(session, project.id, headers)
     runs.add_results(session, dict(zip(holders, contents, strict=True)), uploaded=True)
-    run_ids = [holder.run_id for holder in holders]
+    run_ids = [holder.id for holder in holders]
     _record_findings(session, project, run_ids, [stamp for *_, stamp in headers], contents)
     off_branch = sum(not placed for _, placed in commits.values())
     count = sum(map(len, contents))
@@ -139,4 +139,6 @@ def _record_findings(
         figures, claims = [figure for _, figure in owned], stamp.claims or nothing
         if run_id == run_ids[-1] or findings.search(figures, claims, config):
             row = session.get_one(RunRow, run_id)
-            findings.record(session, project, session.get_one(CommitRow, row.commit_id), row, figures, claims)
+            commit = session.get_one(CommitRow, row.commit_id)
+            row.findings = findings.of_run(session, commit, row.testbed_id, figures, claims)
+            findings.revise_next(session, commit, row.testbed_id)

@@ -22,6 +22,7 @@ def receive(database: Database, project_id: int, name: str, run: Run) -> bool:
         testbeds.hold(testbed, run.hardware)
         stamp = Stamp(run.commit, run.branch, parents=run.parents, title=run.title, date=run.date)
         commit = placing.place(session, project, run.commit, stamp)
-        row = runs.add(session, name, commit, testbed.id, run, uploaded=True)
-        findings.record(session, project, commit, row, run.results, run.claims)
+        found = findings.of_run(session, commit, testbed.id, run.results, run.claims)
+        runs.add(session, name, commit, testbed.id, run, found)
+        findings.revise_next(session, commit, testbed.id)
         return True

@@ -28,7 +28,7 @@ class Document(BaseModel):
     @classmethod
     def of(cls, row: object, /, **given: Any) -> Self:
         """Fields that are not given come from the row's attributes, where it has them."""
-        rest = (name for name in cls.model_fields if name not in given and hasattr(row, name))
+        rest = (name for name in cls.__pydantic_fields__ if name not in given and hasattr(row, name))
         return cls(**{name: getattr(row, name) for name in rest}, **given)
 
 

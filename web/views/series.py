@@ -109,8 +109,10 @@ def history(
         points=points,
         older=points.position[0] if len(found.runs) == limit and points.position[0] else None,
         bands=[
-            Band.of(band, first=points.position[band.start], last=points.position[band.stop - 1])
-            for band in bands(points.value, starts)
+            Band(
+                first=points.position[start], last=points.position[stop - 1], level=level, low=low, high=high
+            )
+            for start, stop, level, low, high in bands(points.value, starts)
         ],
         events=events,
         changes=[change(each) for each in reversed(seen)],
