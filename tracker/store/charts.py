@@ -31,7 +31,13 @@ def points(session: Session, series_id: int, before: int | None, limit: int) -> 
         .where(CommitRow.position.is_not(None) if before is None else CommitRow.position < before)
         .order_by(CommitRow.position.desc(), ResultRow.run_id.desc())
     )
-    return Points(*zip(*bulk.plain(session, query.limit(limit))[::-1], strict=True))
+    rows: list[Any] = []
+    # An alert's short chart is nearly always within twice as many commits, which spares reading the rest.
+    if before is not None and before > 2 * limit:
+        rows = bulk.plain(session, query.where(CommitRow.position >= before - 2 * limit).limit(limit))
+    if len(rows) < limit:
+        rows = bulk.plain(session, query.limit(limit))
+    return Points(*zip(*rows[::-1], strict=True))
 
 
 def environments(session: Session, run_ids: Collection[int]) -> dict[int, dict[str, Any]]:

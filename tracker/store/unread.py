@@ -27,13 +27,14 @@ def unread(session: Session, reach: int, fewest: int) -> Unread | None:
 
     Series with under `fewest` results are left out.
     """
-    waiting = select(RunRow.id, CommitRow.position, RunRow.commit_id).join(CommitRow)
-    waiting = waiting.where(RunRow.unread, CommitRow.position.is_not(None))
-    oldest = waiting.add_columns(RunRow.project_id, RunRow.testbed_id).order_by(RunRow.id).limit(1)
-    if (first := session.execute(oldest).first()) is None:
+    placed = select(RunRow.id, CommitRow.position, RunRow.commit_id).join(CommitRow)
+    placed = placed.where(CommitRow.position.is_not(None))
+    oldest = placed.add_columns(RunRow.project_id, RunRow.testbed_id).where(RunRow.unread)
+    if (first := session.execute(oldest.order_by(RunRow.id).limit(1)).first()) is None:
         return None
-    # The sum keeps a planner from reading all of the testbed's runs.
-    near = waiting.where(CommitRow.project_id == first.project_id, RunRow.testbed_id + 0 == first.testbed_id)
+    # In this form no planner reads all of the testbed's runs, or all that wait, for each commit.
+    near = placed.where(RunRow.testbed_id + 0 == first.testbed_id, RunRow.unread.is_not(False))
+    near = near.where(CommitRow.project_id == first.project_id)
     near = near.where(CommitRow.position.between(first.position - reach + 1, first.position + reach - 1))
     rows = session.connection().execute(near.order_by(CommitRow.position).limit(MAX_RUNS)).all()
     _, start, commit_id = rows[0] if rows else first[:3]

@@ -9,7 +9,7 @@ from sqlalchemy import event, select
 
 from tests.web.service import result
 from tracker.schema.results import Run
-from tracker.store import commits, unread, windows
+from tracker.store import charts, commits, unread, windows
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, RunRow
 from tracker.workflows import histories, uploads
@@ -52,7 +52,9 @@ def test_a_window_counts_measured_commits_whenever_they_arrived(service):
     service.upload(sha(500), {"dense": 999}, branch="topic", detect=False)
     with service.database.read() as session:
         series = {each.case: each for each in unread.series(session, [1, 2])}
+        charted = [charts.points(session, series[case].id, 85, 3).values for case in ("dense", "sparse")]
         found = windows.around(session, list(series.values()), commits.placed(session, 1, sha(50)), 3, 2)
+    assert charted == [(83, 84, 85), (60, 70, 80)]
     dense, sparse = (found[series[case].id] for case in ("dense", "sparse"))
     assert (dense.values, dense.before) == ([47, 48, 49, 2, 51], 3)
     assert (sparse.values, sparse.before) == ([20, 30, 40, 50, 60], 3)
