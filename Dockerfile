@@ -7,8 +7,6 @@ COPY . .
 RUN /opt/laptime/bin/pip install --no-cache-dir --no-deps .
 
 FROM python:3.11-slim-bookworm
-# Debian drops old versions, so pins would break the build at its next security update.
-# hadolint ignore=DL3008
 RUN apt-get update && apt-get install -y --no-install-recommends git openssh-client \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-log-init --create-home --home-dir /var/lib/laptime laptime

@@ -25,12 +25,13 @@ class _Lines(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
-        fields = {"time": time, "level": record.levelname.lower(), "message": record.getMessage().strip()}
+        level, message = record.levelname.lower(), record.getMessage().strip()
+        fields: dict[str, object] = {"time": time, "level": level, "message": message}
         extra = [name for name in vars(record) if name not in _USUAL and not name.startswith("_")]
         fields |= self.always | {name: getattr(record, name) for name in extra}
         if record.exc_info:
             fields["traceback"] = self.formatException(record.exc_info)
-        clean = {
+        clean: dict[str, str | float] = {
             name: value if isinstance(value, int | float) else scrubbed(str(value))
             for name, value in fields.items()
             if value is not None

@@ -32,7 +32,6 @@ def scrape(client, headers=None):
     }
 
 
-@pytest.mark.parametrize("service", ["sqlite", "postgresql"], indirect=True)
 def test_metrics_follow_the_service_and_keep_private_projects_from_strangers(service):
     service.create("hidden")
     service.agent("secret-card")
