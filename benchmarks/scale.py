@@ -43,9 +43,15 @@ def opened(kind: str, folder: Path) -> Iterator[tuple[str, Database, list[psutil
 
 
 def in_runs(database: Database, servers: Sequence[Server], world: World, cpu: Cpu, seconds: float) -> Figures:
+    # A kept database may have been left with unread runs.
+    loading.upload(database, servers, world, lambda *_: True)
     before = cpu()
-    load = loading.upload(database, servers, world, lambda _, elapsed: elapsed > seconds, RUN, CLIENTS)
-    halves = (load.longest_wait(0, seconds / 2), load.longest_wait(seconds / 2, load.drained))
+
+    def enough(load: loading.Load, elapsed: float) -> bool:
+        return elapsed > seconds and bool(load.steps)
+
+    load = loading.upload(database, servers, world, enough, RUN, CLIENTS)
+    halves = (load.longest_wait(0, load.seconds / 2), load.longest_wait(load.seconds / 2, load.drained))
     lags = f", the slowest in {max(load.lags.values()):.0f} s" if load.lags else ""
     return {
         "Results a second, in runs of 100": f"{load.results / load.seconds:,.0f}",

@@ -15,6 +15,7 @@ from sqlalchemy.orm import Session
 
 from scaling.processes import Server
 from scaling.world import PROJECT, Step, World
+from tracker.stats.change_stretches import HOLD
 from tracker.store import commits
 from tracker.store.columns import now
 from tracker.store.database import Database
@@ -57,7 +58,9 @@ def upload(
 
     def bodies() -> Iterator[bytes]:
         for commit in itertools.count(first):
-            if until(load, elapsed := time.perf_counter() - start):
+            elapsed = time.perf_counter() - start
+            # Among outliers a slowdown may need HOLD points to show, so the load doesn't end before them.
+            if until(load, elapsed) and not (load.steps and commit < load.steps[-1][0].commit + HOLD):
                 return
             runs = world.runs(commit, size)[:most]
             load.results += size * len(runs)

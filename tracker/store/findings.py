@@ -26,7 +26,7 @@ class Found(NamedTuple):
 
 
 def config(session: Session, project_id: int) -> dict[str, Any] | None:
-    return session.connection().scalar(_CONFIG, {"project": project_id})
+    return session.scalar(_CONFIG, {"project": project_id})
 
 
 def measured_up_to(session: Session, project_id: int, testbed_id: int, position: int) -> int | None:

@@ -88,10 +88,10 @@ def values_at(session: Session, commit_id: int, testbed: TestbedRow) -> dict[int
     values = dict(session.connection().execute(query.order_by(ResultRow.run_id, ResultRow.ordinal)).all())
     # A view's two commits mostly have the same series.
     known: dict[int, Described] = session.info.setdefault(Described, {})
-    query = select(*(getattr(SeriesRow, name) for name in Described._fields[1:]))
-    for row in (
-        session.connection().execute(query.where(among(SeriesRow.id, values.keys() - known.keys()))).all()
-    ):
+    described = select(*(getattr(SeriesRow, name) for name in Described._fields[1:]))
+    described = described.where(among(SeriesRow.id, values.keys() - known.keys()))
+    rows: Sequence[Any] = session.connection().execute(described).all()
+    for row in rows:
         known[row[0]] = Described(testbed, *row)
     return {series_id: Value(known[series_id], value) for series_id, value in values.items()}
 
