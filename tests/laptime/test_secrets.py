@@ -24,7 +24,7 @@ from tests.web.service import Service, repo
 from tracker.git import without_credentials
 from tracker.store import deliveries
 from tracker.store.models import Scope
-from tracker.workflows import connections, projects
+from tracker.workflows import forge_setup, projects
 
 __all__ = ["postgres", "repo"]
 PLANTED = {name: f"planted-for-{name}" for name in ("git", "database", "webhook", "metrics", "models")}
@@ -85,8 +85,8 @@ def service(postgres, tmp_path, repo, remote, site):
         for scope, user in (("agent", None), ("write", "Kim"))
     }
     chat = f"{site.url}/chat/{PLANTED['chat']}"
-    wishes = connections.Wishes(TOKEN, None, REPOSITORY, site.api_url, None, chat, PLANTED["webhook"])
-    connections.connect(service.database, "engine", "github", wishes)
+    wishes = forge_setup.Wishes(TOKEN, None, REPOSITORY, site.api_url, None, chat, PLANTED["webhook"])
+    forge_setup.connect(service.database, "engine", "github", wishes)
     site.fail("/chat/", 404, message=f"Cannot POST /chat/{PLANTED['chat']}")
     with service.database.write() as session:
         deliveries.put(session, project.id, "chat 1", {"text": "Slower"}, outgoing=True)
