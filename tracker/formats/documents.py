@@ -85,7 +85,7 @@ def _whole_members(text: str, start: int, depth: int = 0) -> Any:
                 key, position = name, colon.end()
             value, position = _decode(text, position)
             members.append(value if is_list else (key, value))
-    except json.JSONDecodeError:
+    except (RecursionError, ValueError):
         opener = text[position : position + 1]
         if key is not None and depth < 2 and (opener == "[" or (opener == "{" and key == "entries")):
             members.append((key, _whole_members(text, position, depth + 1)))

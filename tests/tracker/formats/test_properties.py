@@ -121,3 +121,11 @@ def test_a_damaged_history_is_read_or_its_line_is_named(content):
     except InputError as error:
         names = [re.fullmatch(r"the file, line \d+: .+", str(error), re.DOTALL)[0]]
     assert all(isinstance(name, str) for name in names)
+
+
+@pytest.mark.parametrize("endless", [b"9" * 5000, b"[" * 100_000], ids=["number", "list"])
+def test_what_cannot_be_parsed_after_a_missing_comma_costs_only_its_row(endless):
+    whole = SAMPLES["llama-bench.jsonl"]
+    reading = formats.read(whole + b'{"a": 1 "b": ' + endless + b"}\n", "the file")
+    assert len(reading.results) == len(formats.read(whole, "the file").results)
+    assert "not JSON" in reading.skipped[0].reason
