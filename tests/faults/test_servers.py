@@ -53,6 +53,7 @@ def uploading(server, service):
         try:
             until(lambda: len(answers) >= 5, server)
             yield answers
+            until(lambda: all(each.done() for each in callers))
         except BaseException:
             server.kill9()
             raise
@@ -127,11 +128,12 @@ def test_two_servers_start_at_once_and_one_is_killed_in_an_upload(database_url, 
     service.database.engine.dispose()
 
 
-@pytest.mark.databases("postgresql")
-def test_postgresql_is_killed_during_uploads_and_comes_back(service, postgres, processes):
+# The shared service's database may be on another folder's PostgreSQL.
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+def test_postgresql_is_killed_during_uploads_and_comes_back(service, database_url, postgres, processes):
     service.create()
     postgres.execute("CHECKPOINT")
-    server = processes.server(service.settings.database_url, **QUICK).ready()
+    server = processes.server(database_url, **QUICK).ready()
     try:
         with uploading(server, service) as answers:
             postgres.kill()
