@@ -26,7 +26,8 @@ class Found(NamedTuple):
 
 
 def config(session: Session, project_id: int) -> dict[str, Any] | None:
-    return session.scalar(_CONFIG, {"project": project_id})
+    found: dict[str, Any] | None = session.connection().scalar(_CONFIG, {"project": project_id})
+    return found
 
 
 def measured_up_to(session: Session, project_id: int, testbed_id: int, position: int) -> int | None:
