@@ -78,7 +78,7 @@ def _landed(testbed_id: int) -> Select[OutcomeRow, CommitRow]:
         .join(ComparisonRow)
         .join(JobRow)
         .join(CommitRow)
-        .where(SeriesRow.testbed_id == testbed_id, JobRow.testbed_id == testbed_id, OutcomeRow.chained)
+        .where(SeriesRow.testbed_id == testbed_id, OutcomeRow.chained)
         .where(OutcomeRow.gates, CommitRow.position.is_not(None))
     )
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from tracker.store import commits
@@ -15,21 +15,11 @@ from tracker.store.bulk import among, plain
 from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow
 
 _WIDENING = 4
-_SPAN = (
-    CommitRow.project_id == bindparam("project"),
-    CommitRow.position.between(bindparam("first"), bindparam("last")),
-)
-# The sums keep a planner from walking all commits in the order of their ids.
-_IDS = select(func.min(CommitRow.id + 0), func.max(CommitRow.id + 0)).where(*_SPAN)
-# Neighbours mostly have neighbouring ids, so each series is one short stretch of the index.
-_POINTS = (
-    select(ResultRow.series_id, CommitRow.position, ResultRow.commit_id, ResultRow.value)
-    .join_from(ResultRow, CommitRow, CommitRow.id == ResultRow.commit_id + 0)
-    .where(among(ResultRow.series_id, "series"), ResultRow.uploaded, *_SPAN)
-    .where(ResultRow.commit_id.between(bindparam("lowest"), bindparam("highest")))
-)
-# A result that did not gate, such as that of a serving run that lost requests, may look too fast.
-_GATING_POINTS = _POINTS.where(ResultRow.gates)
+_SPAN = select(CommitRow.id, CommitRow.position).filter_by(project_id=bindparam("project"))
+_SPAN = _SPAN.where(CommitRow.position.between(bindparam("first"), bindparam("last")))
+# There is no join, since SQLite would read each series' whole stretch again for every commit.
+_POINTS = select(ResultRow.series_id, ResultRow.commit_id, ResultRow.value)
+_POINTS = _POINTS.where(among(ResultRow.series_id, "series"), ResultRow.uploaded)
 
 
 class Window(NamedTuple):
@@ -62,14 +52,23 @@ def around(
 def _within(
     session: Session, project_id: int, series: Sequence[SeriesRow], span: range
 ) -> dict[int, NDArray[np.float64]]:
-    """By series: a row of the query's columns for each commit, in ancestry order."""
-    given: dict[str, Any] = {"project": project_id, "first": span.start, "last": span.stop - 1}
-    given["lowest"], given["highest"] = session.execute(_IDS, given).one()
+    """By series: a row of its id, a position, the commit's id and a value for each commit, in order."""
+    given = {"project": project_id, "first": span.start, "last": span.stop - 1}
+    placed = np.array(sorted(plain(session, _SPAN, given)), dtype=int).reshape(-1, 2)
+    ids = placed[:, 0].tolist()
+    # Neighbours mostly have neighbouring ids, and then each series is one short stretch of the index.
+    close = ids and ids[-1] - ids[0] < _WIDENING * len(ids)
+    query = _POINTS.where(
+        ResultRow.commit_id.between(ids[0], ids[-1]) if close else among(ResultRow.commit_id, ids)
+    )
     rows: list[Any] = []
-    for query, gates in ((_GATING_POINTS, True), (_POINTS, False)):
-        if ids := [each.id for each in series if each.gates is gates]:
-            rows += plain(session, query, given | {"series": ids})
-    table = np.fromiter(itertools.chain.from_iterable(rows), float, 4 * len(rows)).reshape(-1, 4)
+    # A result that did not gate, such as that of a serving run that lost requests, may look too fast.
+    for own, gates in ((query.where(ResultRow.gates), True), (query, False)):
+        if series_ids := [each.id for each in series if each.gates is gates]:
+            rows += plain(session, own, {"series": series_ids})
+    table = np.fromiter(itertools.chain.from_iterable(rows), float, 3 * len(rows)).reshape(-1, 3)
+    table = table[np.isin(table[:, 1].astype(int), placed[:, 0])]
+    table = np.insert(table, 1, placed[placed[:, 0].searchsorted(table[:, 1]), 1], axis=1)
     table = _merged(table[np.lexsort((table[:, 1], table[:, 0]))])
     return {each.id: table[slice(*table[:, 0].searchsorted([each.id, each.id + 1]))] for each in series}
 

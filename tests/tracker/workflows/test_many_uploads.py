@@ -60,6 +60,23 @@ def test_a_window_counts_measured_commits_whenever_they_arrived(service):
     assert (sparse.values, sparse.before) == ([20, 30, 40, 50, 60], 3)
 
 
+@pytest.mark.databases("sqlite")
+def test_sqlite_reads_a_window_in_steps_that_grow_with_its_length_and_no_faster(service):
+    service.create(follow=False)
+    load(service, noisy(range(200), "ab"))
+
+    def steps(session, length):
+        counted, driver = [], session.connection().connection.driver_connection
+        series, last = unread.series(session, [1, 2]), commits.placed(session, 1, sha(199))
+        driver.set_progress_handler(lambda: counted.append(1), 10)
+        assert len(windows.around(session, series, last, length, 1)[1].values) == length + 1
+        driver.set_progress_handler(None, 0)
+        return len(counted)
+
+    with service.database.read() as session:
+        assert 2 < steps(session, 160) / steps(session, 40) < 5
+
+
 def test_runs_share_a_pass_however_many_a_commit_has_and_in_any_order(service, monkeypatch):
     monkeypatch.setattr(histories, "REACH", 8)
     seen, detect = [], histories.detect
