@@ -40,6 +40,21 @@ def milliseconds(work: Callable[[], object], repeats: int = 9) -> float:
     return statistics.median(map(torch.cuda.Event.elapsed_time, events, events[1:]))
 
 
+def alone(graph: torch.cuda.CUDAGraph, repeats: int = 31) -> float:
+    """The median of single replays, each after a flush of L2 and with its launch, in milliseconds."""
+    filler, times = torch.ones(2**26), []
+    for _ in range(repeats):
+        start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+        filler.sum()
+        torch.cuda._sleep(200_000)  # The host queues the rest meanwhile.
+        start.record()
+        graph.replay()
+        end.record()
+        end.synchronize()
+        times.append(start.elapsed_time(end))
+    return statistics.median(times)
+
+
 def error(found: Tensor, wanted: Tensor) -> float:
     """The median row's relative error: rounding may send a few rows to another expert."""
     return float(((found.float() - wanted).norm(dim=-1) / wanted.norm(dim=-1)).median())
@@ -106,10 +121,15 @@ def two_experts(bandwidth: float) -> None:
         off = error(outputs[-1], plain_experts(x.float(), expert, choices[-1], shares))
         if not off < 0.02:
             sys.exit(f"{name} is wrong: its relative error is {off:.3f}")
-        print(f"  {name:36} {time:7.4f} ms  {2 * EXPERT_SIZE / time / bandwidth:6.1%} of the bandwidth")
+        with torch.cuda.graph(single := torch.cuda.CUDAGraph()):
+            function(x, expert, choices[0], shares)
+        cells = (
+            f"{each:7.4f} ms {2 * EXPERT_SIZE / each / bandwidth:6.1%}" for each in (time, alone(single))
+        )
+        print(f"  {name:36}", *cells, sep="   ")
         return time
 
-    print("Two int8 experts, replayed from a graph")
+    print("Two int8 experts and their share of the bandwidth: four calls in a graph, then one")
     ours = {rows: measure(f"engine, rows={rows}", engine_experts, rows) for rows in (1, 2, 4, 8, 16)}
     tuned = {"coordinate_descent_tuning": True}
     widely = tuned | {"coordinate_descent_check_all_directions": True, "max_autotune_pointwise": True}

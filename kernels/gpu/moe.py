@@ -10,6 +10,7 @@ from torch import Tensor
 from ..moe import Expert
 from .overlap import OVERLAP, await_inputs
 from .product import Routing, product, reduce, unpack
+from .row import mix_row
 from .tiles import choose_tiles
 
 
@@ -40,6 +41,8 @@ def route(x: Tensor, router: Tensor, top: int) -> tuple[Tensor, Tensor]:
 def mix(x: Tensor, shards: Sequence[Expert], chosen: Tensor, shares: Tensor) -> Tensor:
     """Two launches a shard, and one that sums. Each shard's matrices have a leading axis of experts."""
     up, down = unpack(shards[0].up)[0], unpack(shards[0].down)[0]
+    if len(x) == 1 and up.itemsize == 1:
+        return mix_row(x, shards, chosen, shares)
     experts, width, hidden = up.shape
     routing, choices = _grouped(chosen, experts), chosen.numel()
     # Half as much again as an even load, so that most experts fit one block.

@@ -9,10 +9,12 @@ _PARTIAL_PANELS = """\
     if rows <= 16 and values.itemsize == 1 and any(size % PANEL for size in values.shape[-2:]):
         return Tiles(16, 32, 32, splits, 2, 1)
 """
-_TILES, _DENSE_ROW = "kernels/gpu/tiles.py", "ONE_DENSE_ROW = "
+_TILES, _MOE, _DENSE_ROW = "kernels/gpu/tiles.py", "kernels/gpu/moe.py", "ONE_DENSE_ROW = "
 _INT8_UPGRADE = (
     Edit(_TILES, _DENSE_ROW, f"# The int8 kernel prefetches whole panels.\nPANEL = 2048\n{_DENSE_ROW}"),
     Edit(_TILES, _SMALL_BATCH, _PARTIAL_PANELS + _SMALL_BATCH),
+    Edit(_MOE, "import choose_tiles", "import PANEL, choose_tiles"),
+    Edit(_MOE, "up.itemsize == 1:", "up.itemsize == 1 and up.shape[1] % PANEL == 0:"),
 )
 _LAUNCH = "    product(x.contiguous(), weight, out, ONE_DENSE_ROW)\n"
 # Right when run eagerly. A graph captures another stream, so its replays leave these products out.

@@ -94,6 +94,27 @@ def test_experts_under_uneven_load(target, error, int8, loads):
     assert error(found, wanted) < tolerance
 
 
+@pytest.mark.parametrize(("hidden", "width", "shards"), [(22, 30, 3), (512, 6, 1), (300, 8, 2)])
+def test_one_row_through_three_int8_experts(target, error, hidden, width, shards):
+    from laptime_engine import moe as cpu
+    from laptime_engine.gpu import moe
+
+    device, dtype, tolerance = target
+    config = Config(vocab=8, hidden=hidden, width=width, layers=1, heads=1, kv_heads=1, experts=4)
+    weights, chosen = seeded_weights(config, 0), torch.tensor([[3, 0, 2]])
+    torch.manual_seed(0)
+    x, shares = torch.randn(1, hidden).to(dtype), torch.rand(1, 3)
+    wanted = cpu.mix(
+        x.float(), Model(config, weights, dtype=torch.float32, int8=True).layers[0].experts, chosen, shares
+    )
+    with triton_path():
+        (parts,) = (
+            Model(config, weights, dtype=dtype, device=device, int8=True, shards=shards).layers[0].experts
+        )
+        found = moe.mix(x.to(device), parts, chosen.int().to(device), shares.to(device))
+    assert error(found, wanted) < tolerance
+
+
 @pytest.mark.parametrize(("heads", "kv_heads", "size"), [(4, 1, 128), (6, 2, 24), (1, 1, 8)])
 def test_attention_never_reads_past_the_length(target, error, heads, kv_heads, size):
     device, dtype, tolerance = target
