@@ -22,6 +22,9 @@ def _mixtral() -> Iterator[Entry]:
     yield from grid(
         "moe", decode, TOKEN_METRICS, graph=[False], weights=_WEIGHTS, shards=[1, 2], prompt=[128]
     )
+    yield from grid(
+        "moe/ranks", "ranks:gpu_moe", TOKEN_METRICS, graph=[True], weights=_WEIGHTS, ranks=[2], prompt=[128]
+    )
     yield from grid("decode", decode, TOKEN_METRICS, graph=[True, False], batch=[1, 2, 4, 8, 16])
     yield from grid("prefill", "gpu_mixtral:first_token", (), ((512,),), prompt=[128, 512, 2048])
 

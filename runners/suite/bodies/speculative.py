@@ -23,7 +23,7 @@ def decode(bench: Bench, mode: str) -> Body:
     def check(tokens: Tensor) -> None:
         if tokens.shape != (1, TOKENS_OUT):
             raise AssertionError(f"the output has shape {list(tokens.shape)}, not [1, {TOKENS_OUT}]")
-        logits = expected_logits(bench, TARGET, torch.cat([prompt, tokens[:, :-1]], dim=1), TOKENS_OUT)[0]
+        [logits], _ = expected_logits(bench, TARGET, torch.cat([prompt, tokens[:, :-1]], dim=1), TOKENS_OUT)
         behind = logits.amax(dim=1) - logits.gather(1, tokens.cpu().long().T)[:, 0]
         if wrong := int((behind > TIE * logits.std(dim=1)).sum()):
             raise AssertionError(f"{wrong} of {TOKENS_OUT} tokens are not the model's most likely one")

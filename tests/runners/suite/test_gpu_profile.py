@@ -18,11 +18,15 @@ from tracker import git
 SMALLEST = {entry.benchmark: entry for entry in reversed(gpu_catalogue.entries("full", layers=2))}
 
 
+@pytest.fixture(autouse=True)
+def small(monkeypatch):
+    shape = dataclasses.replace(gpu_mixtral.SHAPE, vocab=512, hidden=256, width=128, heads=4, kv_heads=2)
+    monkeypatch.setattr(gpu_mixtral, "SHAPE", shape)
+    monkeypatch.setattr(gpu_sampling, "VOCAB", 4096)
+
+
 @pytest.mark.parametrize("benchmark_name", SMALLEST)
 def test_each_check_passes_the_engine_and_fails_a_shifted_answer(benchmark_name, tmp_path, monkeypatch):
-    small = dataclasses.replace(gpu_mixtral.SHAPE, vocab=512, hidden=256, width=128, heads=4, kv_heads=2)
-    monkeypatch.setattr(gpu_mixtral, "SHAPE", small)
-    monkeypatch.setattr(gpu_sampling, "VOCAB", 4096)
     entry = SMALLEST[benchmark_name]
     module, name = entry.body.split(":")
     params = entry.params | ({"graph": False} if "graph" in entry.params else {})
@@ -30,6 +34,7 @@ def test_each_check_passes_the_engine_and_fails_a_shifted_answer(benchmark_name,
     trial = SuiteTrial(CpuClock(), build(Bench("cpu", tmp_path), **params))
     trial.slice(32)
     trial.check()
+    trial.close()
 
     def shifted(output):
         if isinstance(output, tuple):
@@ -46,7 +51,39 @@ def test_each_check_passes_the_engine_and_fails_a_shifted_answer(benchmark_name,
         trial.check()
 
 
-def test_work_counts_mixtrals_active_weights_for_one_row_and_all_experts_for_a_prompt():
+def decoded(tmp_path, **params):
+    trial = SuiteTrial(
+        CpuClock(), gpu_mixtral.decode(Bench("cpu", tmp_path), graph=False, prompt=8, **params)
+    )
+    trial.slice(32)
+    return trial
+
+
+def test_a_deep_model_that_skips_one_layer_is_caught(tmp_path, monkeypatch):
+    decoded(tmp_path, layers=32).check()
+    build = gpu_mixtral.DeviceSpec.model
+
+    def skipping(*arguments, **options):
+        model = build(*arguments, **options)
+        del model.layers[20]
+        return model
+
+    monkeypatch.setattr(gpu_mixtral.DeviceSpec, "model", skipping)
+    with pytest.raises(AssertionError, match="lack what layer 20's"):
+        decoded(tmp_path, layers=32).check()
+
+
+def test_one_garbled_sequence_of_sixteen_is_caught(tmp_path):
+    trial = decoded(tmp_path, layers=2, batch=16)
+    trial.check()
+    for logits in trial.output:
+        logits[15] = logits[14]
+    with pytest.raises(AssertionError, match="sequence 15's logits"):
+        trial.check()
+
+
+def test_work_counts_mixtrals_active_weights_for_one_row_and_all_experts_for_a_prompt(monkeypatch):
+    monkeypatch.undo()
     spec = gpu_mixtral.mixtral(32)
     assert spec.work(1, 1, 0).bytes == pytest.approx(2 * 12.75e9, rel=0.005)
     assert spec.work(1, 512, 0).bytes == pytest.approx(2 * 46.6e9, rel=0.005)
@@ -54,7 +91,7 @@ def test_work_counts_mixtrals_active_weights_for_one_row_and_all_experts_for_a_p
 
 def test_the_command_lists_the_profile(tiny):
     cases = json.loads(tiny.laptime("suite", "--device", "cuda", "--json").stdout)["cases"]
-    assert (len({case["case"] for case in cases}), sum(case["quick"] for case in cases)) == (107, 6)
+    assert (len({case["case"] for case in cases}), sum(case["quick"] for case in cases)) == (109, 6)
 
 
 def test_the_demos_edits_fit_the_engine(tmp_path):
