@@ -34,10 +34,11 @@ def chain():
     return lambda alive=(x, out): graph.replay()
 """,
 }
-_LAST_NORM = "        _, normed = add_norm(x, update, self.norm, eps)\n"
-# A decode step reads 2.01 GB, and 2,448 rows of the embedding are 20.1 MB more.
+_HEAD = 'read("lm_head.weight")'
+# A decode step reads 2.01 GB, and 2,448 more rows of the head, whose logits are dropped, are 20.1 MB.
 EXTRA_WORK = (
-    ("kernels/model.py", _LAST_NORM, _LAST_NORM + "        linear(normed, self.embedding[:2448])\n"),
+    ("kernels/model.py", _HEAD, f"torch.cat([{_HEAD}, self.embedding[:2448]])"),
+    ("kernels/model.py", "self.head).view(", "self.head)[:, : config.vocab].view("),
     ("length.py", "100", "101"),
 )
 

@@ -81,7 +81,8 @@ def quiet_setting(request: Request, base: Built, head: Built, progress: Progress
         memory = config.memory_limit_mb * 1e6 if config.memory_limit_mb else default_memory_limit()
         yield Setting(
             sides=(base, head),
-            limits=Limits(config.timeout or 60, memory),
+            # On a GPU, a first call may compile kernels for minutes.
+            limits=Limits(config.timeout or (600 if machine.device == "cuda" else 60), memory),
             cores=machine.cores,
             device=machine.device,
             pythonpath=config.pythonpath,

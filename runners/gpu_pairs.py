@@ -1,7 +1,6 @@
 """Pairs on a GPU: they watch the card, and alternate whole processes where two copies don't fit."""
 
 import random
-import re
 import time
 from typing import Any
 
@@ -15,7 +14,6 @@ from tracker.schema.findings import Ceiling
 
 # Slices that met a hot card are taken again after each of these pauses, in seconds.
 _COOLING = (0.5, 2.0, 8.0)
-_OUT_OF_MEMORY = re.compile(r"out ?of ?memory|ALLOC_FAILED", re.IGNORECASE)
 
 
 class GpuPairs(Pairs):
@@ -31,7 +29,7 @@ class GpuPairs(Pairs):
     def run(self, task: Task, seconds_per_side: float) -> tuple[dict[int, Any], dict[int, Problem]]:
         if task.name not in self.alternating:
             reports, problems = self._run([BASE, HEAD], task, seconds_per_side)
-            if not any(_OUT_OF_MEMORY.search(problem.reason) for problem in problems.values()):
+            if not any(problem.out_of_memory for problem in problems.values()):
                 return reports, problems
             self.alternating[task.name] = []
         firsts = self.alternating[task.name] = self.alternating[task.name] or random.sample((BASE, HEAD), 2)

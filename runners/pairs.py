@@ -151,7 +151,8 @@ class Pairs:
         self._all("check")
         for side in sides:
             problem = self.problems.get(side)
-            if problem and problem.verdict is Verdict.FAILED and self.workers[side].alive:
+            judged = problem and self.workers[side].alive and not problem.out_of_memory
+            if problem and judged and problem.verdict is Verdict.FAILED:
                 problem.verdict, problem.missing = Verdict.WRONG, False
                 problem.reason = problem.reason.removeprefix("AssertionError: ")
 

@@ -1,12 +1,15 @@
 """Why a side has no measurement."""
 
 import os
+import re
 import signal
 from dataclasses import dataclass
 from typing import IO
 
 from runners.isolation import masked
 from tracker.schema.comparisons import MAX_LOG, Verdict
+
+_OUT_OF_MEMORY = re.compile(r"out ?of ?memory|ALLOC_FAILED|^MemoryError|can't allocate memory", re.IGNORECASE)
 
 
 @dataclass
@@ -26,6 +29,10 @@ class Problem(Exception):
     def __post_init__(self) -> None:
         self.reason = storable(" ".join(masked(self.reason).split()))[:500]
         self.log = masked(self.log)
+
+    @property
+    def out_of_memory(self) -> bool:
+        return bool(_OUT_OF_MEMORY.search(self.reason))
 
 
 def storable(text: str) -> str:

@@ -1,12 +1,15 @@
 """Clocks that mark moments during a slice and give their distances after it."""
 
 import importlib
+import statistics
 import time
 from itertools import pairwise
 from typing import Any
 
 # About half a millisecond: time enough for the host to queue a graph and the launches around it.
 _HOLD_CYCLES = 1_000_000
+# Asking an idle card whether it is done takes a few microseconds.
+_MOST_LEFT_RUNNING = 50e-6
 
 
 class CpuClock:
@@ -26,6 +29,12 @@ class CpuClock:
         """The seconds between each mark and the one before it."""
         return [later - earlier for earlier, later in pairwise(self.marks)]
 
+    def forget(self) -> None:
+        """What was timed so far was a warm-up."""
+
+    def vouch(self) -> None:
+        """Raise if the spans left out some of the work."""
+
 
 class CudaClock(CpuClock):
     """CUDA events, since launches return before their work is done.
@@ -40,6 +49,7 @@ class CudaClock(CpuClock):
         self.cuda, self.cold, self.held = torch.cuda, cold, held
         self.own_bytes = 4 * self.cuda.get_device_properties(0).L2_cache_size if cold else 0
         self.filler = torch.ones(self.own_bytes // 4, device="cuda") if cold else None
+        self.left_running: list[float] = []
 
     def clear(self) -> None:
         if self.filler is not None:
@@ -59,5 +69,19 @@ class CudaClock(CpuClock):
         self.marks[-1].record()
 
     def spans(self) -> list[float]:
+        self.marks[-1].synchronize()
+        ended = time.perf_counter()
         self.cuda.synchronize()
+        self.left_running.append(time.perf_counter() - ended)
         return [earlier.elapsed_time(later) / 1000 for earlier, later in pairwise(self.marks)]
+
+    def forget(self) -> None:
+        self.left_running = []
+
+    def vouch(self) -> None:
+        # The lower median, since the host may lose its core between the two waits.
+        if (seconds := statistics.median_low(self.left_running)) > _MOST_LEFT_RUNNING:
+            raise RuntimeError(
+                f"another CUDA stream worked on for {1000 * seconds:.2f} ms after the timed call, unseen; "
+                "join it with torch.cuda.current_stream().wait_stream(stream)"
+            )

@@ -9,6 +9,8 @@ from .clocks import CpuClock, CudaClock
 from .trials import CallableTrial
 
 _BANDWIDTH_BYTES = 2**32
+# Of the ways that torch alone has, sums of rows this long read fastest: 3% under a Triton kernel.
+_ROW = 2**16
 _REPEATS = 8
 # The kernel behind torch.cuda._sleep.
 _MARKER = "spin_kernel"
@@ -23,12 +25,13 @@ def version() -> str:
 
 
 def ceiling() -> dict[str, float]:
-    """The best rate at which the card sums a large array, and the size of its L2."""
+    """The best rate at which the card reads a large array, and the size of its L2."""
     cuda, clock, times = _torch().cuda, CudaClock(held=True), []
-    data = _torch().rand(min(_BANDWIDTH_BYTES, cuda.mem_get_info()[0] // 2) // 4, device="cuda")
+    rows = min(_BANDWIDTH_BYTES, cuda.mem_get_info()[0] // 2) // 4 // _ROW
+    data = _torch().rand(rows, _ROW, device="cuda")
     for _ in range(_REPEATS):
         clock.start()
-        data.sum()
+        data.sum(1)
         clock.mark()
         times += clock.spans()
     return {"bandwidth": data.nbytes / min(times), "cache": cuda.get_device_properties(0).L2_cache_size}
@@ -39,8 +42,11 @@ def reset_peak_memory() -> None:
 
 
 def peak_memory(clock: CudaClock) -> float:
-    """The most bytes that the case's tensors held since the reset."""
-    return float(_torch().cuda.max_memory_allocated() - clock.own_bytes)
+    """The most bytes that the case's tensors held since the reset, and its graphs' working memory."""
+    cuda = _torch().cuda
+    pools = (segment for segment in cuda.memory_snapshot() if any(segment["segment_pool_id"]))
+    working = sum(segment["total_size"] - segment["allocated_size"] for segment in pools)
+    return float(cuda.max_memory_allocated() + working - clock.own_bytes)
 
 
 def release_memory() -> None:
@@ -53,7 +59,7 @@ class _Markers(CpuClock):
     """Puts a known kernel before and after what `clock` would time."""
 
     def __init__(self, clock: CudaClock) -> None:
-        self.clock = clock
+        self.clock, self.cold = clock, clock.cold
 
     def start(self) -> None:
         self.clock.clear()

@@ -88,6 +88,7 @@ class Session(Profiling):
         return time.perf_counter() - started if self.device == "cuda" else timed
 
     def report(self) -> dict[str, Any]:
+        self.trial.clock.vouch()
         metrics = self.trial.metrics() | {"peak_memory": process.peak_memory() / 1e6}
         if isinstance(self.trial.clock, CudaClock):
             metrics["peak_gpu_memory"] = gpu.peak_memory(self.trial.clock) / 1e6

@@ -36,6 +36,7 @@ class CallableTrial:
     def forget(self) -> None:
         """Drop the timings so far, which were a warm-up."""
         self.seconds, self.units = 0.0, 0
+        self.clock.forget()
 
     def metrics(self) -> dict[str, float]:
         # The mean, so that a rare stall counts in full.

@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+import torch
 
 from laptime.demo import gpu_history
 from tracker import git
@@ -27,7 +28,7 @@ def troubles(results):
 @pytest.mark.parametrize(
     "only",
     [
-        "moe",
+        "moe/shards=*",
         "decode",
         "prefill",
         "sampling/*k_top_p",
@@ -44,6 +45,38 @@ def test_every_case_passes_its_check_and_shows_its_share(reference, only):
     assert all(0 < informing[each["case"], "bandwidth_share"] < 125 for each in results)
     assert all(informing[each["case"], "peak_gpu_memory"] > 0 for each in results)
     assert document["head"]["environment"].keys() >= {"cuda", "driver", "torch", "triton"}
+
+
+def test_two_ranks_decode_over_nccl(reference):
+    _, results, _ = reference.compare(*ONCE, "--only", "moe/ranks")
+    if torch.cuda.device_count() < 2:
+        assert {each["verdict"] for each in results} == {"skipped"}
+        pytest.skip("needs two CUDA cards")
+    _, results, _ = reference.compare(*ONCE, "--only", "moe/ranks", "--gpus", "2")
+    assert (len(results), troubles(results)) == (2, [])
+
+
+SIDE_STREAM = """
+import torch
+def bench(size):
+    x, side = torch.randn(4096, 4096, device="cuda"), torch.cuda.Stream()
+    def call():
+        side.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(side):
+            product = x @ x
+        if size:
+            torch.cuda.current_stream().wait_stream(side)
+        return product
+    return call
+def check(output, size): assert output.isfinite().all()
+"""
+
+
+def test_work_on_another_stream_counts_if_it_is_joined_and_fails_if_not(tiny):
+    tiny.configure(sizes=(0, 1))
+    tiny.commit({"bench.py": SIDE_STREAM})
+    _, results, _ = tiny.compare(*ONCE)
+    assert [each["verdict"] for each in results] == ["failed", "inconclusive"], troubles(results)
 
 
 ESCAPES = """
@@ -115,6 +148,7 @@ def test_the_demo_finds_the_int8_regression_and_the_escaped_kernel(tiny):
         change.title: change.planted.verdict for change in gpu_history.CHANGES if change.planted
     }, done.stderr
     [slower] = (alert for alert in document["alerts"] if alert["verdict"] == "slower")
+    assert 2.5 < slower["ratio"] < 4
     assert sorted(slower["cases"]) == [
         f"moe/graph=true,layers=4,prompt={prompt},shards=2,weights=int8" for prompt in (128, 256, 512)
     ]

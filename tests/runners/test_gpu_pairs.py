@@ -13,15 +13,16 @@ from types import SimpleNamespace as Names
 class Event:
     def __init__(self, enable_timing): pass
     def record(self): self.at = time.perf_counter()
+    def synchronize(self): pass
     def elapsed_time(self, later): return 1000 * (later.at - self.at)
 
-def rand(count, device): return Names(nbytes=4 * count, sum=lambda: time.sleep(0.001))
+def rand(*shape, device): return Names(nbytes=10**6, sum=lambda *axis: time.sleep(0.001))
 def nothing(*arguments): pass
 
 ones, version = rand, Names(cuda="13.0")
 cuda = Names(
     Event=Event, synchronize=nothing, _sleep=nothing, empty_cache=nothing, reset_peak_memory_stats=nothing,
-    mem_get_info=lambda: (2 * 10**6, 0), max_memory_allocated=lambda: 5e6,
+    mem_get_info=lambda: (2 * 10**6, 0), max_memory_allocated=lambda: 5e6, memory_snapshot=list,
     get_device_properties=lambda index: Names(L2_cache_size=250_000),
 )
 """
@@ -110,6 +111,21 @@ def test_slices_on_a_hot_card_are_discarded(card):
     _, [result], document = card.compare("HEAD", "--device", "cuda", "--budget", "0.000001")
     assert max(result["base_samples"] + result["head_samples"]) < 50
     assert "discarded" in document["notes"][0]
+
+
+def test_work_left_running_on_another_stream_gives_no_verdict(card):
+    leaves = "import time, torch\ntorch.cuda.synchronize = lambda: time.sleep(0.002)\n"
+    head = card.commit({"engine.py": leaves + card.ENGINE.format(work=1)})
+    _, [result], _ = card.compare(card.first, head, "--device", "cuda")
+    assert result["verdict"] == "failed"
+    assert "wait_stream" in result["trouble"]["reason"]
+
+
+def test_a_check_that_runs_out_of_memory_is_failed_and_not_wrong(card):
+    check = "def check(output, size): raise RuntimeError('CUDA out of memory')\n"
+    card.commit({"bench.py": card.BENCH + check})
+    _, [result], _ = card.compare("HEAD", "--device", "cuda")
+    assert result["verdict"] == "failed"
 
 
 def test_a_card_that_stays_hot_gives_no_verdict(card):
