@@ -139,7 +139,7 @@ def _free_port() -> int:
 def _child(arguments: list[str], environment: dict[str, str], log: Path) -> Iterator[subprocess.Popen[bytes]]:
     def end_with_demo() -> None:
         if sys.platform == "linux":
-            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGINT)
 
     with log.open("wb") as output:
         process = subprocess.Popen(
@@ -154,7 +154,8 @@ def _child(arguments: list[str], environment: dict[str, str], log: Path) -> Iter
     try:
         yield process
     finally:
-        process.terminate()
+        # SIGTERM would let the agent finish its job first.
+        process.send_signal(signal.SIGINT)
         with contextlib.suppress(subprocess.TimeoutExpired):
             process.wait(15)
         process.kill()
