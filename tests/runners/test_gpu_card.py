@@ -49,8 +49,8 @@ def test_every_case_passes_its_check_and_shows_its_share(reference, only):
 
 def test_two_ranks_decode_over_nccl(reference):
     _, results, _ = reference.compare(*ONCE, "--only", "moe/ranks")
+    assert {each["verdict"] for each in results} == {"skipped"}
     if torch.cuda.device_count() < 2:
-        assert {each["verdict"] for each in results} == {"skipped"}
         pytest.skip("needs two CUDA cards")
     _, results, _ = reference.compare(*ONCE, "--only", "moe/ranks", "--gpus", "2")
     assert (len(results), troubles(results)) == (2, [])

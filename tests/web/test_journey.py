@@ -11,6 +11,8 @@ from tests.web.busy import BENCHMARK, CASE, TESTBED, TITLE, fill, sweep
 from tracker.store.models import Scope
 from tracker.workflows import access, projects
 
+pytestmark = pytest.mark.databases("sqlite")
+
 
 @pytest.fixture(scope="module")
 def browser():

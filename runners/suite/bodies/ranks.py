@@ -43,7 +43,7 @@ def moe(bench: Bench, weights: str, ranks: int, prompt: int) -> Body:
 
 def gpu_moe(bench: Bench, layers: int, graph: bool, weights: str, ranks: int, prompt: int) -> Body:
     if bench.device == "cuda" and torch.cuda.device_count() < ranks:
-        raise unittest.SkipTest(f"it needs {ranks} GPUs")
+        raise unittest.SkipTest(f"it needs --gpus {ranks}")
     return _lead(_joining(bench, mixtral(layers), weights, ranks, prompt, graph), _spawned)
 
 
