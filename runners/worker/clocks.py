@@ -8,8 +8,8 @@ from typing import Any
 
 # About half a millisecond: time enough for the host to queue a graph and the launches around it.
 _HOLD_CYCLES = 1_000_000
-# Asking an idle card whether it is done takes a few microseconds.
-_MOST_LEFT_RUNNING = 50e-6
+# Just asking an idle card whether it is done has taken 0.09 ms.
+_MOST_LEFT_RUNNING = 0.5e-3
 
 
 class CpuClock:

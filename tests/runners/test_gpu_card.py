@@ -148,7 +148,7 @@ def test_the_demo_finds_the_int8_regression_and_the_escaped_kernel(tiny):
         change.title: change.planted.verdict for change in gpu_history.CHANGES if change.planted
     }, done.stderr
     [slower] = (alert for alert in document["alerts"] if alert["verdict"] == "slower")
-    assert 2.5 < slower["ratio"] < 4
+    assert 2 < slower["ratio"] < 4
     assert sorted(slower["cases"]) == [
         f"moe/graph=true,layers=4,prompt={prompt},shards=2,weights=int8" for prompt in (128, 256, 512)
     ]

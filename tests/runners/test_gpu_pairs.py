@@ -121,6 +121,14 @@ def test_work_left_running_on_another_stream_gives_no_verdict(card):
     assert "wait_stream" in result["trouble"]["reason"]
 
 
+def test_a_card_that_is_slow_to_say_it_is_idle_is_still_measured(card):
+    waits = "end = time.perf_counter() + 1e-4\n    while time.perf_counter() < end: pass"
+    slow = f"import time, torch\ndef ask():\n    {waits}\ntorch.cuda.synchronize = ask\n"
+    card.commit({"engine.py": slow + card.ENGINE.format(work=1)})
+    _, [result], _ = card.compare("HEAD", "--device", "cuda", "--budget", "0.000001")
+    assert result["trouble"] is None
+
+
 def test_a_check_that_runs_out_of_memory_is_failed_and_not_wrong(card):
     check = "def check(output, size): raise RuntimeError('CUDA out of memory')\n"
     card.commit({"bench.py": card.BENCH + check})
