@@ -30,6 +30,8 @@ def heartbeats(client: Client, lease: Lease) -> Iterator[Progress]:
             except Unreachable as error:
                 log.warning("%s", error)
             except Refused as refusal:
+                if done.is_set():  # The answer overtook this heartbeat.
+                    return
                 log.warning("%s", refusal)
                 # Another refusal may be a proxy's, while it has no server behind it.
                 if refusal.status in _LOST:
