@@ -138,6 +138,8 @@ def _free_port() -> int:
 @contextlib.contextmanager
 def _child(arguments: list[str], environment: dict[str, str], log: Path) -> Iterator[subprocess.Popen[bytes]]:
     def end_with_demo() -> None:
+        # A shell starts its background jobs with SIGINT ignored, and children inherit that.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGINT)
 

@@ -185,4 +185,4 @@ def test_what_does_not_exist_is_a_page_that_says_so(service):
     for path in (*missing, "engine/alerts/" + "9" * 30, "engine/commits/zzz"):
         response = service.client.get(f"/projects/{path}", headers=reader(service))
         assert response.status_code == (404 if path in missing else 422)
-        assert "go back to the start" in response.text
+        assert "Go back to the start" in response.text
