@@ -4,6 +4,7 @@ import gc
 import importlib.util
 import json
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -17,6 +18,9 @@ ROOT = Path(__file__).resolve().parents[1]
 DATABASES = ("sqlite", "postgresql")
 # Of the bot's tests, only the outbox's depend on how the database locks.
 ON_BOTH = ("web", "tracker/store", "tracker/workflows", "tracker/forges/test_outbox.py")
+
+# A shell starts its background jobs with SIGINT ignored, and what tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 spec = importlib.util.spec_from_file_location("laptime_engine", ROOT / "kernels" / "__init__.py")
 sys.modules[spec.name] = importlib.util.module_from_spec(spec)
