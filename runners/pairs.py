@@ -151,8 +151,9 @@ class Pairs:
         self._all("check")
         for side in sides:
             problem = self.problems.get(side)
-            judged = problem and self.workers[side].alive and not problem.out_of_memory
-            if problem and judged and problem.verdict is Verdict.FAILED:
+            if not problem or problem.out_of_memory:
+                continue
+            if problem.verdict is Verdict.FAILED and self.workers[side].alive:
                 problem.verdict, problem.missing = Verdict.WRONG, False
                 problem.reason = problem.reason.removeprefix("AssertionError: ")
 

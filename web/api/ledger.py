@@ -9,7 +9,7 @@ from tracker.store import ledger as stored
 from tracker.store.models import ProjectRow, Scope
 from tracker.workflows import ledger
 from web.api.access import Calling, Readable
-from web.context import Db, Reading
+from web.context import MAX_ID, Db, Reading
 
 router = APIRouter(prefix="/projects/{project}/ledger", tags=["imports"])
 
@@ -27,7 +27,7 @@ def get_ledger(
     after: Annotated[str | None, Query(pattern=r"^[0-2]-[0-9]{1,10}-[0-9]{1,9}$")] = None,
 ) -> Ledger:
     stage, place, last = map(int, (after or "0-0-0").split("-"))
-    entries, cursor = stored.page(session, owner, (stage, min(place, 2**31 - 1), last) if after else None)
+    entries, cursor = stored.page(session, owner, (stage, min(place, MAX_ID), last) if after else None)
     return Ledger(entries=entries, next=cursor and "-".join(map(str, cursor)))
 
 
