@@ -1,7 +1,6 @@
 """The agent: leases jobs over HTTP, measures them on this machine, and answers."""
 
 import contextlib
-import fcntl
 import hashlib
 import logging
 import math
@@ -16,7 +15,7 @@ from runners.progress import Progress
 from runners.sending import Sender, error_answer
 from runners.sides import Source
 from runners.spool import Spool
-from tracker import git
+from tracker import git, locks
 from tracker.client import Client, Refused, Unreachable
 from tracker.errors import InputError
 from tracker.schema.comparisons import Verdict
@@ -135,9 +134,7 @@ def _request(machine: Machine, lease: Lease, progress: Progress) -> comparing.Re
 
 def _fetch(cache: Path, url: str, commits: Sequence[str]) -> Path:
     folder = cache / "mirrors" / hashlib.sha256(url.encode()).hexdigest()[:20]
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with folder.with_suffix(".lock").open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locks.turn_at(folder):
         git.mirror(url, folder)
         for commit in commits:
             git.fetch_commit(url, folder, commit)

@@ -10,14 +10,14 @@ from tracker.schema.results import MAX_RESULTS, Result, Run, Series
 from tracker.store import aliases, comparisons, jobs, leases, projects, runs, traces
 from tracker.store.database import Database
 from tracker.store.models import ComparisonRow, JobState, LeaseRow, LeaseState, ProjectRow, TokenRow
-from tracker.workflows import alerts, drift, fixes, probing, queue, suspects, testbeds
+from tracker.workflows import alerts, drift, fixes, leasing, probing, queue, suspects, testbeds
 from tracker.workflows.errors import Conflict
 
 
 def receive(database: Database, token: TokenRow, job_id: int, answer: Answer) -> None:
     with database.write() as session:
         project = projects.locked(session, token.project_id)
-        lease = queue.find_lease(session, token, job_id, answer.key)
+        lease = leasing.find_lease(session, token, job_id, answer.key)
         if lease.state is LeaseState.ANSWERED:
             return
         # An answer that comes late is still good as long as nobody else has taken the job.

@@ -1,11 +1,10 @@
 """The git work behind a review, in the server's mirror. Never inside a transaction."""
 
-import fcntl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from tracker import git
+from tracker import git, locks
 from tracker.errors import InputError
 from tracker.forges import bases
 from tracker.schema.config import Config
@@ -20,14 +19,9 @@ from tracker.workflows.revisions import mirror_of
 def locked(cache: Path, project: ProjectRow) -> Iterator[Path]:
     """Of two fetches at once, one would fail on the other's lock of a ref."""
     mirror = mirror_of(cache, project)
-    try:
-        mirror.parent.mkdir(parents=True, exist_ok=True)
-        lock = Path(f"{mirror}.lock").open("a")  # noqa: SIM115
-    except OSError:  # Fetching fails next, and says why.
-        yield mirror
-        return
-    with lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with ExitStack() as held:
+        with suppress(OSError):  # Fetching fails next, and says why.
+            held.enter_context(locks.turn_at(mirror))
         yield mirror
 
 

@@ -1,138 +1,25 @@
-"""Agents register, lease jobs and keep their leases alive.
+"""How a job goes from state to state.
 
 Locks are taken in one order, or PostgreSQL could deadlock: the project, the job, its leases.
 """
 
-import secrets
-from datetime import timedelta
 from typing import cast
 
 from sqlalchemy.orm import Session, object_session
 
 from tracker.schema.config import Config
-from tracker.schema.jobs import Heartbeat, Lease, Registration
-from tracker.store import bisections, jobs, leases, projects
+from tracker.store import jobs, leases, projects
 from tracker.store.columns import now
-from tracker.store.database import Database
-from tracker.store.models import (
-    AgentRow,
-    JobRow,
-    JobState,
-    LeaseRow,
-    LeaseState,
-    ProjectRow,
-    TestbedRow,
-    TokenRow,
-)
-from tracker.workflows import events, standing, testbeds
-from tracker.workflows.errors import Conflict, NotFound
-from tracker.workflows.fallbacks import fallbacks
+from tracker.store.models import JobRow, JobState, LeaseState, ProjectRow, TestbedRow
+from tracker.workflows import events
+from tracker.workflows.errors import Conflict
 
 MAX_TRIES = 3
-_SEEN_SECONDS = 5
 
 
 def runs_every_commit(config: Config, testbed: TestbedRow) -> bool:
     """A laptime.toml without any benchmark gets its jobs too, and their logs say what is missing."""
     return not config.names or "commit" in config.on(testbed.name).schedule()
-
-
-def register(database: Database, token: TokenRow, registration: Registration) -> int:
-    project_id = token.project_id
-    with database.write() as session:
-        project = projects.locked(session, project_id)
-        if not project.repo:
-            raise Conflict(f"the project {project.name!r} has no repository, so it has no jobs for agents")
-        testbed = projects.ensure_testbed(session, project_id, registration.testbed.name)
-        testbeds.hold(testbed, registration.testbed.hardware, "testbed.hardware")
-        peers = {each.name: each for each in projects.agents(session, project_id) if each.testbed is testbed}
-        if not peers and runs_every_commit(Config.model_validate(project.config or {}), testbed):
-            jobs.queue_commits(session, testbed.id, jobs.backlog(session, project_id))
-        agent = peers.get(registration.name) or AgentRow(testbed=testbed, name=registration.name)
-        agent.seen_at, agent.token_id, agent.pull_requests = now(), token.id, registration.pull_requests
-        session.add(agent)
-        session.flush()
-        events.means_changed(session, project_id)
-        return agent.id
-
-
-def lease(database: Database, token: TokenRow, agent_id: int, seconds: float) -> Lease | None:
-    with database.write() as session:
-        agent = projects.agent(session, token.project_id, agent_id)
-        if agent is None or agent.token_id != token.id:
-            raise NotFound(f"there is no agent {agent_id} in this project; register first")
-        if standing.is_retired(agent):
-            projects.locked(session, token.project_id)
-            events.means_changed(session, token.project_id)
-        _see(session, agent, seconds)
-        project = session.get_one(ProjectRow, token.project_id)
-        # Without the repository or a valid laptime.toml, every job would only use up its tries.
-        if project.repo_problem or project.config_problem or not (project.repo and project.tip):
-            return None
-        if (job := leases.claim(session, agent, now() - timedelta(seconds=seconds))) is None:
-            return None
-        job.tries += 1
-        enter(job, JobState.RUNNING)
-        key = secrets.token_urlsafe(24)
-        held = LeaseRow(job=job, agent=agent, token_id=token.id, digest=projects.digest(key))
-        held.workload, held.expires_at = project.tip, now() + timedelta(seconds=seconds)
-        session.add(held)
-        return Lease(
-            job=job.id,
-            key=key,
-            seconds=seconds,
-            kind=job.kind,
-            repo=project.repo,
-            base=job.base,
-            head=job.head.sha,
-            workload=project.tip,
-            fallbacks=fallbacks(session, job),
-            cases=job.cases or None,
-            explain=_worth_explaining(session, job),
-        )
-
-
-def _see(session: Session, agent: AgentRow, lease_seconds: float) -> None:
-    """Not at every request, so that an idle fleet seldom writes to the disk."""
-    if (now() - agent.seen_at).total_seconds() >= min(_SEEN_SECONDS, lease_seconds / 4):
-        leases.mark_seen(session, agent)
-
-
-def _worth_explaining(session: Session, job: JobRow) -> bool:
-    probe = bisections.probe_of(session, job.id)
-    return probe.purpose == "confirm" if probe else job.kind != jobs.DRIFT
-
-
-def find_lease(session: Session, token: TokenRow, job_id: int, key: str) -> LeaseRow:
-    job = jobs.locked(session, token.project_id, job_id)
-    # A job that does not exist may have been withdrawn after a force push; to its agent that is the same.
-    found = leases.with_key(session, job, key) if job else None
-    if found is None or found.token_id != token.id:
-        raise Conflict(f"this key holds no lease of job {job_id}")
-    if found.state is LeaseState.CANCELLED:
-        raise Conflict(f"job {job_id} was cancelled")
-    return found
-
-
-def heartbeat(database: Database, token: TokenRow, job_id: int, beat: Heartbeat, seconds: float) -> None:
-    with database.write() as session:
-        held = find_lease(session, token, job_id, beat.key)
-        if held.state is not LeaseState.HELD:
-            raise Conflict(f"the lease of job {job_id} has ended")
-        held.expires_at = now() + timedelta(seconds=seconds)
-        _see(session, held.agent, seconds)
-        held.job.progress = beat.progress or held.job.progress
-
-
-def release(database: Database, token: TokenRow, job_id: int, key: str) -> None:
-    """An agent that stops hands its job back. That is no fault of the job's, so the try does not count."""
-    with database.write() as session:
-        projects.locked(session, token.project_id)
-        held = find_lease(session, token, job_id, key)
-        if held.state is LeaseState.HELD:
-            held.state = LeaseState.RELEASED
-            held.job.tries -= 1
-            enter(held.job, JobState.QUEUED)
 
 
 def enter(job: JobRow, state: JobState) -> None:

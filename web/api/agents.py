@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from tracker.schema.jobs import Answer, Heartbeat, Lease, Registration
-from tracker.workflows import answers, queue
+from tracker.workflows import answers, leasing
 from web.api.access import AgentToken
 from web.context import Configured, Db, Id
 
@@ -12,23 +12,23 @@ router = APIRouter(tags=["agents"])
 
 @router.post("/agents")
 def register(registration: Registration, token: AgentToken, database: Db) -> dict[str, int]:
-    return {"id": queue.register(database, token, registration)}
+    return {"id": leasing.register(database, token, registration)}
 
 
 @router.post("/agents/{id}/lease", response_model=Lease, responses={204: {"description": "No job waits."}})
 def lease(id: Id, token: AgentToken, database: Db, settings: Configured) -> Lease | Response:
-    return queue.lease(database, token, id, settings.lease_seconds) or Response(status_code=204)
+    return leasing.lease(database, token, id, settings.lease_seconds) or Response(status_code=204)
 
 
 @router.post("/jobs/{id}/heartbeat", status_code=204)
 def heartbeat(id: Id, beat: Heartbeat, token: AgentToken, database: Db, settings: Configured) -> None:
-    queue.heartbeat(database, token, id, beat, settings.lease_seconds)
+    leasing.heartbeat(database, token, id, beat, settings.lease_seconds)
 
 
 @router.post("/jobs/{id}/release", status_code=204)
 def release(id: Id, beat: Heartbeat, token: AgentToken, database: Db) -> None:
     """An agent that is told to stop hands its job back, and the try does not count."""
-    queue.release(database, token, id, beat.key)
+    leasing.release(database, token, id, beat.key)
 
 
 @router.put("/jobs/{id}/answer", status_code=204)

@@ -21,7 +21,7 @@ from tracker.schema.jobs import Answer, Heartbeat, Lease, Registration
 from tracker.store.columns import now
 from tracker.store.models import CommitRow, ComparisonRow, JobRow, LeaseRow, Plan, ProjectRow, RunRow, Scope
 from tracker.store.projects import digest
-from tracker.workflows import access, answers, queue
+from tracker.workflows import access, answers, leasing, queue
 from tracker.workflows.errors import Conflict
 
 JOBS, AGENTS, HOUR = (1, 2), {1, 2}, 3600
@@ -64,7 +64,7 @@ class Queue(RuleBasedStateMachine):
             for at in JOBS:
                 session.add(CommitRow(project_id=1, sha=str(at) * 40, position=at, plan=Plan.MEASURE))
         for agent in sorted(AGENTS):
-            queue.register(database, self.token, Registration(name=str(agent), testbed={"name": "cpu"}))
+            leasing.register(database, self.token, Registration(name=str(agent), testbed={"name": "cpu"}))
 
     def pick(self, back):
         return self.tries[-min(back, len(self.tries))]
@@ -77,7 +77,7 @@ class Queue(RuleBasedStateMachine):
 
     @rule(agent=st.sampled_from(sorted(AGENTS)))
     def lease(self, agent):
-        lease = queue.lease(self.database, self.token, agent, HOUR)
+        lease = leasing.lease(self.database, self.token, agent, HOUR)
         assert (lease and lease.job) == next((at for at in JOBS if self.is_for(agent, self.jobs[at])), None)
         if lease:
             job = self.jobs[lease.job]
@@ -108,7 +108,7 @@ class Queue(RuleBasedStateMachine):
             session.execute(update(LeaseRow).filter_by(digest=digest(one.lease.key)).values(expires_at=now()))
         with refused_if(heard and one.state != "held"):
             if heard:
-                queue.heartbeat(self.database, self.token, one.lease.job, Heartbeat(key=one.lease.key), HOUR)
+                leasing.heartbeat(self.database, self.token, one.lease.job, Heartbeat(key=one.lease.key), HOUR)
         with self.database.write() as session:
             queue.expire(session)
         if one.state == "held" and not heard:
@@ -120,7 +120,7 @@ class Queue(RuleBasedStateMachine):
     def release(self, back):
         one = self.pick(back)
         with refused_if(one.state == "cancelled"):
-            queue.release(self.database, self.token, one.lease.job, one.lease.key)
+            leasing.release(self.database, self.token, one.lease.job, one.lease.key)
         if one.state == "held":
             one.state, one.job.state, one.job.tries = "released", "queued", one.job.tries - 1
 
