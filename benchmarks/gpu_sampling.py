@@ -90,9 +90,15 @@ def measure(calls: list[Callable[[], Tensor]]) -> tuple[list[float], list[Tensor
     return [statistics.median(a.elapsed_time(b) for a, b in events[WARM_UPS:]) for events in spans], outputs
 
 
+def follows_weights(weights: Tensor, drawn: Tensor) -> bool:
+    """On average, half of the mass is heavier than a fair draw. Five standard errors are allowed."""
+    heavier = (weights * ((weights > drawn) + (weights == drawn) / 2)).sum(1) / weights.sum(1)
+    return bool(abs(float(heavier.mean()) - 0.5) < 5 / (12 * len(weights)) ** 0.5)
+
+
 def is_right(routine: str, rows: Tensor, output: Tensor) -> bool:
-    """Holds the last 64 rows to the definitions, by sorting. Top-p gets room for float32's rounding."""
-    rows, output, settings = rows[-64:], output[-64:], ROUTINES[routine][1]
+    """Holds the last 1,024 rows to the definitions, by sorting. Top-p gets room for float32's rounding."""
+    rows, output, settings = rows[-1024:], output[-1024:], ROUTINES[routine][1]
     ordered = rows.double().sort(descending=True).values
     larger = ordered.cumsum(1) - ordered
 
@@ -102,7 +108,10 @@ def is_right(routine: str, rows: Tensor, output: Tensor) -> bool:
         return rows >= ordered.gather(1, count[:, None] - 1)
 
     if output.dim() == 1:
-        return bool(kept(1e-6).gather(1, output[:, None].long()).all())
+        drawn = output[:, None].long()
+        return bool(kept(1e-6).gather(1, drawn).all()) and follows_weights(
+            rows * kept(0), rows.gather(1, drawn)
+        )
     if routine == "k mask":
         return torch.equal(output, rows.where(kept(0), -torch.inf))
     left = rows * (output > 0)

@@ -6,8 +6,10 @@ import time
 from itertools import pairwise
 from typing import Any
 
-# About half a millisecond: time enough for the host to queue a graph and the launches around it.
-_HOLD_CYCLES = 1_000_000
+# The card waits the least hold, plus the margin times what the host last took to queue its work. Queuing a
+# decode step took one host 0.27 ms in the median, and up to 1.4 ms.
+_LEAST_HOLD, _LONGEST_HOLD, _HOLD_MARGIN = 0.5e-3, 5e-3, 6
+_CYCLES_PER_SECOND = 2e9
 # Just asking an idle card whether it is done has taken 0.09 ms.
 _MOST_LEFT_RUNNING = 0.5e-3
 
@@ -50,6 +52,7 @@ class CudaClock(CpuClock):
         self.own_bytes = 4 * self.cuda.get_device_properties(0).L2_cache_size if cold else 0
         self.filler = torch.ones(self.own_bytes // 4, device="cuda") if cold else None
         self.left_running: list[float] = []
+        self.started, self.hold = 0.0, _LONGEST_HOLD
 
     def clear(self) -> None:
         if self.filler is not None:
@@ -59,8 +62,9 @@ class CudaClock(CpuClock):
 
     def start(self) -> None:
         self.clear()
+        self.started = time.perf_counter()
         if self.held:
-            self.cuda._sleep(_HOLD_CYCLES)
+            self.cuda._sleep(int(self.hold * _CYCLES_PER_SECOND))
         self.marks = []
         self.mark()
 
@@ -69,6 +73,7 @@ class CudaClock(CpuClock):
         self.marks[-1].record()
 
     def spans(self) -> list[float]:
+        self.hold = min(_LEAST_HOLD + _HOLD_MARGIN * (time.perf_counter() - self.started), _LONGEST_HOLD)
         self.marks[-1].synchronize()
         ended = time.perf_counter()
         self.cuda.synchronize()

@@ -79,6 +79,23 @@ def test_work_on_another_stream_counts_if_it_is_joined_and_fails_if_not(tiny):
     assert [each["verdict"] for each in results] == ["failed", "inconclusive"], troubles(results)
 
 
+SLOW_HOST = """
+import time, torch
+def bench(size):
+    x = torch.ones(1000, device="cuda")
+    return lambda: time.sleep(0.001) or x.sum()
+def check(output, size): assert output == 1000
+"""
+
+
+def test_a_host_that_is_slow_to_queue_adds_nothing_to_a_held_call(tiny):
+    tiny.configure(sizes=(1,))
+    toml = (tiny.root / "laptime.toml").read_text() + "cold_l2 = true\n"
+    tiny.commit({"laptime.toml": toml, "bench.py": SLOW_HOST})
+    _, [result], _ = tiny.compare(*ONCE)
+    assert 0 < result["after"] < 0.2, result["trouble"]
+
+
 ESCAPES = """
 import torch
 
