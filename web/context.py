@@ -12,9 +12,13 @@ from tracker.store.database import Database
 from tracker.store.engines import CONNECTIONS
 
 
-async def _database(request: Request) -> Database:
+def database_of(request: Request) -> Database:
     database: Database = request.app.state.database
     return database
+
+
+async def _database(request: Request) -> Database:
+    return database_of(request)
 
 
 async def _settings(request: Request) -> Settings:

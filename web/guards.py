@@ -1,11 +1,13 @@
 """Middleware: the limits on what comes in, and the security headers on what goes out."""
 
 from fastapi import HTTPException, Request
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from web import errors, limits
 from web.headers import HEADERS
+
+_RAW = Headers(HEADERS).raw
 
 
 def _limited(scope: Scope, receive: Receive) -> Receive:
@@ -40,8 +42,8 @@ class Guards:
 
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                for name, value in HEADERS.items():
-                    MutableHeaders(scope=message).setdefault(name, value)
+                own = dict(message["headers"])
+                message["headers"] = [*message["headers"], *(each for each in _RAW if each[0] not in own)]
             await send(message)
 
         try:

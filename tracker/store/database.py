@@ -19,8 +19,12 @@ class Database:
         self.engine = engines.create(url)
         self._is_sqlite = self.engine.name == "sqlite"
         # A reader sees one moment, as it does in SQLite anyway.
-        steady = {} if self._is_sqlite else {"isolation_level": "REPEATABLE READ"}
+        steady = (
+            {} if self._is_sqlite else {"isolation_level": "REPEATABLE READ", "postgresql_readonly": True}
+        )
         self._readers = sessionmaker(self.engine.execution_options(**steady), expire_on_commit=False)
+        alone = {} if self._is_sqlite else {"isolation_level": "AUTOCOMMIT"}
+        self._glancers = sessionmaker(self.engine.execution_options(**alone), expire_on_commit=False)
         self._writers = sessionmaker(self.engine.execution_options(writes=True), expire_on_commit=False)
         self._writing = threading.Lock()
         try:
@@ -39,6 +43,16 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Session]:
         with outages.recognised(), self._readers() as session:
+            yield session
+            # After a rollback psycopg forgets its prepared statements, and each is planned anew.
+            if not self._is_sqlite:
+                session.expunge_all()
+                session.commit()
+
+    @contextmanager
+    def glance(self) -> Iterator[Session]:
+        """For a single query, which needs no transaction and so one round trip in place of three."""
+        with outages.recognised(), self._glancers() as session:
             yield session
 
     @contextmanager

@@ -1,11 +1,14 @@
 """Connects to SQLite or PostgreSQL, set up so that the two behave alike."""
 
+import select
 import sqlite3
+import time
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, InvalidatePoolError
+from sqlalchemy.pool import ConnectionPoolEntry
 from tenacity import retry, retry_if_exception, stop_after_delay, wait_random
 
 from tracker.errors import InputError
@@ -20,6 +23,7 @@ _CLIENT = {"connect_timeout": 10, "keepalives_idle": 20, "keepalives_interval": 
 _SERVER = {"tcp_keepalives_idle": 20, "tcp_keepalives_interval": 5, "tcp_user_timeout": 45_000}
 # Planning nine eager joins in every order takes ten times as long as running them, and so does compiling.
 _PLANNER = {"join_collapse_limit": 5, "jit": False}
+_TRUSTED_SECONDS = 2.0
 
 
 def located(text: str) -> URL:
@@ -45,8 +49,9 @@ def create(text: str) -> Engine:
     options |= {"pool_use_lifo": True, "hide_parameters": True}
     try:
         if url.get_backend_name() == "postgresql":
-            engine = create_engine(url, pool_pre_ping=True, **options)
+            engine = create_engine(url, **options)
             event.listen(engine, "connect", _prepare_postgresql)
+            event.listen(engine, "checkout", _require_alive)
             return engine
         file = Path(url.database or "")
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -67,6 +72,23 @@ def _prepare_postgresql(connection: Any, _record: object) -> None:
     settings = _SERVER | _PLANNER | {"lock_timeout": BUSY_SECONDS * 1000}
     connection.execute("; ".join(f"SET {name} = {value}" for name, value in settings.items()))
     connection.commit()
+
+
+def _require_alive(connection: Any, record: ConnectionPoolEntry, _proxy: object) -> None:
+    """Like `pool_pre_ping`, but a connection in steady use is spared the round trip.
+
+    A PostgreSQL that ends a session says so, and that shows on the socket.
+    """
+    last, record.info["lent"] = record.info.get("lent", 0.0), time.monotonic()
+    try:
+        socket = select.poll()
+        socket.register(connection.fileno(), select.POLLIN)
+        if socket.poll(0) or time.monotonic() - last > _TRUSTED_SECONDS:
+            connection.autocommit = True
+            connection.execute("")
+            connection.autocommit = False
+    except connection.Error as error:
+        raise InvalidatePoolError(str(error)) from error
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

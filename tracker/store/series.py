@@ -44,12 +44,17 @@ def identity(case: str, metric: str, version: str) -> str:
 
 def locate(session: Session, testbed_id: int, wanted: Sequence[tuple[Series | Figure, str]]) -> list[Known]:
     """Find or add each series, in order. Each comes with its version. Former names lead to present ones."""
-    renamed = aliases.of_cases(session, testbed_id)
-    keys = [(renamed.get(case := each.case, case), each.metric, version) for each, version in wanted]
+    keys = [(each.case, each.metric, version) for each, version in wanted]
+    digests = {identity(*key): key for key in dict.fromkeys(keys)}
+    rows = _stored(session, testbed_id, digests)
+    # No series has a former name, so aliases matter only when one is missing.
+    if len(rows) < len(digests) and (renamed := aliases.of_cases(session, testbed_id)):
+        keys = [(renamed.get(case, case), metric, version) for case, metric, version in keys]
+        digests = {identity(*key): key for key in dict.fromkeys(keys)}
+        rows = _stored(session, testbed_id, digests)
     latest = {key: each for key, (each, _) in zip(keys, wanted, strict=True)}
-    digests = {identity(*key): key for key in latest}
     known, regated = {}, []
-    for stored, series_id, unit, lower, gates in _stored(session, testbed_id, digests):
+    for stored, series_id, unit, lower, gates in rows:
         key = digests.pop(stored)
         known[key] = Known(series_id, unit, lower, fresh=False)
         if gates != latest[key].gates:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from tracker.store import projects, tokens
@@ -13,7 +14,7 @@ from tracker.store.models import ProjectRow, Scope, TokenRow
 from tracker.workflows import access
 from tracker.workflows.errors import NotFound
 from tracker.workflows.projects import existing
-from web.context import Db
+from web.context import database_of
 
 COOKIE = "laptime"
 CSRF_HEADER = "X-CSRF-Token"
@@ -61,17 +62,16 @@ class Caller:
         return token
 
 
-def _caller(request: Request, database: Db, bearer: Bearer) -> Caller:
+def _caller(request: Request, bearer: Bearer) -> Caller:
     if not (bearer or request.cookies.get(COOKIE)):
         return Caller([])
-    with database.read() as session:
+    database = database_of(request)
+    with database.glance() as session:
         if bearer:
             try:
                 token = access.valid(session, bearer.credentials)
             except access.Refused as error:
                 raise unauthorized(str(error)) from None
-            # After a rollback psycopg forgets its prepared statements, and each upload's are planned anew.
-            session.commit()
             return Caller([token], is_script=True)
         found = tokens.of_cookie(session, request.cookies[COOKIE])
     # Another site can make a browser send the cookie, but can read neither it nor our pages.
@@ -85,13 +85,19 @@ def _caller(request: Request, database: Db, bearer: Bearer) -> Caller:
 Calling = Annotated[Caller, Depends(_caller)]
 
 
-def _readable(request: Request, caller: Calling, database: Db) -> ProjectRow:
+def _public(request: Request, name: str) -> ProjectRow | None:
+    with database_of(request).glance() as session, suppress(NotFound):
+        if (project := existing(session, name)).public:
+            return project
+    return None
+
+
+async def _readable(request: Request, caller: Calling) -> ProjectRow:
     name = request.path_params.get("project")
-    if name and not caller.is_script and not caller.token_for(name):
-        # To a stranger, a private project looks just like one that does not exist.
-        with database.read() as session, suppress(NotFound):
-            if (project := existing(session, name)).public:
-                return project
+    is_stranger = not caller.is_script and not caller.token_for(name or "")
+    # To a stranger, a private project looks just like one that does not exist.
+    if name and is_stranger and (project := await run_in_threadpool(_public, request, name)):
+        return project
     return caller.require(name, Scope.READ).project
 
 

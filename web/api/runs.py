@@ -1,6 +1,7 @@
 """Runs that were measured elsewhere go in, and any run comes out."""
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from tracker.schema.basics import Name
 from tracker.schema.results import Run
@@ -8,16 +9,17 @@ from tracker.store import runs
 from tracker.workflows import uploads
 from tracker.workflows.errors import NotFound
 from web.api.access import Readable, Writable
-from web.context import Db, Reading
+from web.context import Reading, database_of
 
 router = APIRouter(prefix="/projects/{project}/runs", tags=["runs"])
 
 
 @router.put("/{id}", status_code=201, responses={200: {"description": "It was stored already."}})
-def put_run(
-    project: str, id: Name, run: Run, owner: Writable, database: Db, response: Response
+async def put_run(
+    project: str, id: Name, run: Run, owner: Writable, request: Request, response: Response
 ) -> dict[str, str]:
-    if not uploads.receive(database, owner.id, id, run):
+    # FastAPI would go to a thread a second time, just to check a plain function's answer.
+    if not await run_in_threadpool(uploads.receive, database_of(request), owner.id, id, run):
         response.status_code = 200
     return {"id": id}
 
