@@ -108,7 +108,9 @@ class Queue(RuleBasedStateMachine):
             session.execute(update(LeaseRow).filter_by(digest=digest(one.lease.key)).values(expires_at=now()))
         with refused_if(heard and one.state != "held"):
             if heard:
-                leasing.heartbeat(self.database, self.token, one.lease.job, Heartbeat(key=one.lease.key), HOUR)
+                leasing.heartbeat(
+                    self.database, self.token, one.lease.job, Heartbeat(key=one.lease.key), HOUR
+                )
         with self.database.write() as session:
             queue.expire(session)
         if one.state == "held" and not heard:
