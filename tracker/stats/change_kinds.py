@@ -136,7 +136,9 @@ def _spreads(values: Floats, scaled: Floats, splits: list[int], found: list[Foun
     distances = np.abs(residuals(scaled, splits))
     # The root makes the distances nearly symmetric, which suits the kernels that place a change.
     roots = np.sqrt(distances)
-    rows = spans(segment(roots, sorted(index for index in known if index < len(values))), len(values))
+    if not (starts := segment(roots, sorted(index for index in known if index < len(values)))):
+        return []
+    rows = spans(starts, len(values))
     rows = rows[~explained[rows[:, 1]]]
     if not len(rows):
         return []

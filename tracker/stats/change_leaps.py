@@ -4,10 +4,10 @@ Ranks can't see these, since they ignore how far a point lies from the rest. A m
 between two neighbouring points.
 """
 
+import functools
 import math
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from tracker.stats.change_noise import inflation_of, median, residuals
@@ -29,10 +29,10 @@ def leaps(values: Floats) -> list[int]:
     """The first point after each leap that has lasted HOLD points."""
     if len(values) < 2 + HOLD:
         return []
-    moves = np.abs(np.diff(values))
+    moves = np.abs(values[1:] - values[:-1])
     heights = _heights(values)
     # Entry i is the median of the NEAR moves before the one into point i.
-    near = _sorted_windows(np.pad(moves, (NEAR + 1, NEAR), mode="reflect"), NEAR)[:, NEAR // 2]
+    near = _sorted_windows(moves.take(_mirrored(len(moves))), NEAR)[:, NEAR // 2]
     clear = heights > NEAR_CLEARANCE * np.maximum(near[: len(values)], near[NEAR + 1 :])
     found: list[int] = []
     for index in np.flatnonzero(clear).tolist():
@@ -50,19 +50,25 @@ def leaps(values: Floats) -> list[int]:
     return found
 
 
+@functools.lru_cache(maxsize=4)
+def _mirrored(count: int) -> Ints:
+    """So many indices, and their mirror images for NEAR places beyond each end."""
+    return np.pad(np.arange(count), (NEAR + 1, NEAR), mode="reflect")
+
+
 def _sorted_windows(values: Floats, width: int) -> Floats:
-    return np.sort(sliding_window_view(values, width), axis=1)
+    return np.sort(values.take(np.arange(len(values) - width + 1)[:, None] + np.arange(width)), axis=1)
 
 
 def _heights(values: Floats) -> Floats:
     """The part of the move into each point that lasts: HOLD points clear the median of the HOLD before."""
     # At the very start two points make a level, or the suspects of a young history would all vanish.
-    padded = np.pad(values, (HOLD - 2, 0), constant_values=median(values[:3]))
+    padded = np.concatenate([[median(values[:3])] * (HOLD - 2), values])
     windows = _sorted_windows(padded, HOLD)
     base, ahead = windows[:-HOLD, HOLD // 2], windows[HOLD:]
-    move = np.diff(padded)[HOLD - 1 : 1 - HOLD]
+    move = (padded[1:] - padded[:-1])[HOLD - 1 : 1 - HOLD]
     up, down = np.minimum(ahead[:, 0] - base, move), np.minimum(base - ahead[:, -1], -move)
-    return np.pad(np.maximum(up, down).clip(0), (2, HOLD - 1))
+    return np.concatenate([np.zeros(2), np.maximum(np.maximum(up, down), 0), np.zeros(HOLD - 1)])
 
 
 def lasting(values: Floats, splits: Ints) -> NDArray[np.bool_]:
@@ -71,7 +77,7 @@ def lasting(values: Floats, splits: Ints) -> NDArray[np.bool_]:
     A machine's slow mode can stick for several commits. Its shorter spells give the longer ones away.
     """
     edges = [0, *splits.tolist(), len(values)]
-    if min(np.diff(edges)) >= 2 * HOLD:
+    if not len(splits) or min(np.diff(edges)) >= 2 * HOLD:
         return np.ones(len(splits), dtype=bool)
     noise = residuals(values, edges[1:-1])
     levels = (values - noise)[edges[:-1]]
@@ -100,8 +106,8 @@ def suspect(values: Floats, splits: list[int]) -> int | None:
 def _chance(values: Floats, splits: list[int], index: int) -> float:
     """The chance that noise would put every point from `index` on so far out; 1 where it well might."""
     points, first = len(values) - index, max(index - CONTEXT, 0)
-    away = values[index:] - median(values[max([first, *splits[-1:]]) : index])
-    height = max(away.min(), 0) + min(away.max(), 0)
+    level, last = median(values[max([first, *splits[-1:]]) : index]), values[index:].tolist()
+    height = max(min(last) - level, 0) + min(max(last) - level, 0)
     if abs(height) < math.log1p(SUSPICIOUS):
         return 1.0
     noise = residuals(values[first:index], [split - first for split in splits if split > first]) / height

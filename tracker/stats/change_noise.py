@@ -45,9 +45,9 @@ def correlations(stretches: Stretches) -> list[Floats]:
     Each stretch's own trend is taken out, so that neither a step nor a drift counts as noise.
     """
     ranks = stretches.ranks(stretches.points)
-    time = stretches.offsets - stretches.each(stretches.counts - 1) / 2
+    time = stretches.offsets - (stretches.lengths - 1) / 2
     ranks -= time * stretches.each(stretches.total(time * ranks) / (stretches.total(time * time) + 1e-9))
-    lagged = ranks * np.roll(ranks, 1) * (stretches.offsets > 0)
+    lagged = ranks * np.concatenate([ranks[-1:], ranks[:-1]]) * (stretches.offsets > 0)
     rows = stretches.joined
     found = rows.total(lagged) / (rows.total(ranks * ranks) + 1e-9)
     # Fitting levels and trends hides some correlation: this is the first-order bias.

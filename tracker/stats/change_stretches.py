@@ -1,6 +1,7 @@
 """Many stretches of a history laid end to end, so that one NumPy call serves them all.
 
-A loop over changes would spend a millisecond on each, nearly all of it on the calls themselves.
+A loop over changes would spend a millisecond on each, nearly all of it on the calls themselves. For the
+same reason this uses arrays' methods and slices: NumPy's functions spend longer on their options.
 """
 
 from collections.abc import Callable, Sequence
@@ -30,11 +31,13 @@ class Stretches:
 
     def __init__(self, values: Floats, edges: Ints) -> None:
         self.values, self.edges = values, edges
-        self.counts = np.diff(edges).ravel()
-        self.starts = np.cumsum(self.counts) - self.counts
+        self.counts = (edges[:, 1:] - edges[:, :-1]).ravel()
+        self.starts = self.counts.cumsum() - self.counts
         self.offsets = np.arange(self.counts.sum()) - self.each(self.starts)
         self.indices = self.offsets + self.each(edges[:, :-1].ravel())
         self.points = values[self.indices]
+        self.lengths = self.each(self.counts)
+        self._labels = self.each(np.arange(len(self.counts), dtype=np.min_scalar_type(len(self.counts))))
 
     @cached_property
     def joined(self) -> "Stretches":
@@ -43,7 +46,7 @@ class Stretches:
 
     def each(self, figures: NDArray[Any]) -> NDArray[Any]:
         """Gives each point its stretch's figure."""
-        return np.repeat(figures, self.counts, axis=-1)
+        return figures.repeat(self.counts, axis=-1)
 
     def total(self, figures: NDArray[Any]) -> NDArray[Any]:
         """Sums the points' figures over each stretch."""
@@ -51,12 +54,12 @@ class Stretches:
 
     def running_total(self, figures: NDArray[Any]) -> NDArray[Any]:
         """Sums the figures of the points before each point in its stretch."""
-        earlier = np.cumsum(figures, axis=-1) - figures
+        earlier = figures.cumsum(axis=-1) - figures
         return np.asarray(earlier - self.each(earlier[..., self.starts]))
 
     def best(self, figures: Floats) -> Ints:
         """The position of each stretch's first highest figure."""
-        highest = np.flatnonzero(figures == self.each(np.maximum.reduceat(figures, self.starts)))
+        highest = (figures == self.each(np.maximum.reduceat(figures, self.starts))).nonzero()[0]
         return np.asarray(highest[highest.searchsorted(self.starts)])
 
     def quantiles(self, figures: Floats, count: int) -> Floats:
@@ -76,31 +79,34 @@ class Stretches:
         fresh = np.ones(len(order) + 1, dtype=bool)
         fresh[1:-1] = ordered[1:] != ordered[:-1]
         fresh[self.starts] = True
-        firsts = np.flatnonzero(fresh)
-        ties = np.diff(firsts)
+        firsts = fresh.nonzero()[0]
+        ties = firsts[1:] - firsts[:-1]
         ranks = np.empty(len(order))
-        ranks[order] = np.repeat(self.offsets[firsts[:-1]] + ties / 2, ties)
-        return np.asarray(ranks / self.each(self.counts) - 0.5)
+        ranks[order] = (self.offsets.take(firsts[:-1]) + ties / 2).repeat(ties)
+        return np.asarray(ranks / self.lengths - 0.5)
 
     def _order(self, figures: Floats) -> Ints:
         # NumPy's stable sort of small integers is a radix sort, so this is far quicker than lexsort.
-        labels = np.arange(len(self.counts), dtype=np.min_scalar_type(len(self.counts)))
-        order = np.argsort(figures)
-        return order.take(np.argsort(self.each(labels).take(order), kind="stable"))
+        order = figures.argsort()
+        return order.take(self._labels.take(order).argsort(kind="stable"))
 
 
 def spans(splits: Sequence[int] | Ints, length: int) -> Ints:
     """Each split as a row of (start, split, stop), reaching to its neighbours or as far as REACH."""
     edges = np.array([0, *splits, length])
     inner = edges[1:-1]
-    return np.stack([np.maximum(edges[:-2], inner - REACH), inner, np.minimum(edges[2:], inner + REACH)], 1)
+    return np.array([np.maximum(edges[:-2], inner - REACH), inner, np.minimum(edges[2:], inner + REACH)]).T
+
+
+def batches(edges: Ints) -> list[Ints]:
+    """The rows of `edges`, which must have one, in groups of about BATCH points."""
+    batch = (edges[:, -1] - edges[:, 0]).cumsum() // BATCH
+    return np.split(edges, np.flatnonzero(np.diff(batch)) + 1) if batch[-1] else [edges]
 
 
 def in_batches(
     function: Callable[[Stretches], Sequence[NDArray[Any]]], values: Floats, edges: Ints
 ) -> Floats:
     """Applies a function that returns some figures for each row of `edges`, which must have a row."""
-    batch = np.cumsum(edges[:, -1] - edges[:, 0]) // BATCH
-    parts = np.split(edges, np.flatnonzero(np.diff(batch)) + 1)
     # Copied at once, since a view would keep its batch's large arrays alive.
-    return np.concatenate([np.array(function(Stretches(values, part)), float) for part in parts], axis=1)
+    return np.concatenate([np.array(function(Stretches(values, part)), float) for part in batches(edges)], 1)
