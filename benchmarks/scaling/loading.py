@@ -64,7 +64,8 @@ def upload(
                 return
             runs = world.runs(commit, size)[:most]
             load.results += size * len(runs)
-            load.steps += [(step, elapsed) for step in world.steps(range(commit, commit + 1))]
+            if size > 1:
+                load.steps += [(step, elapsed) for step in world.steps(range(commit, commit + 1))]
             yield from map(to_json, runs)
 
     def client(server: Server, source: Iterator[bytes] = bodies()) -> None:  # noqa: B008

@@ -7,19 +7,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import bindparam, select
+from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from tracker.store import commits
 from tracker.store.bulk import among, plain
 from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow
 
-_WIDENING = 4
+_SCATTER = 4
 _SPAN = select(CommitRow.id, CommitRow.position).filter_by(project_id=bindparam("project"))
 _SPAN = _SPAN.where(CommitRow.position.between(bindparam("first"), bindparam("last")))
 # There is no join, since SQLite would read each series' whole stretch again for every commit.
 _POINTS = select(ResultRow.series_id, ResultRow.commit_id, ResultRow.value)
 _POINTS = _POINTS.where(among(ResultRow.series_id, "series"), ResultRow.uploaded)
+_POINT = np.dtype([("series", ">i4"), ("commit", ">i4"), ("value", ">f8")])
+_AS_BYTES = func.int4send(ResultRow.series_id).op("||")(func.int4send(ResultRow.commit_id))
+_PACKED = func.string_agg(_AS_BYTES.op("||")(func.float8send(ResultRow.value)), b"")
 
 
 class Window(NamedTuple):
@@ -36,16 +39,25 @@ def around(
     """For each series, up to so many measured commits before this one, and from it on."""
     position, end = commit.position or 0, commits.end(session, commit.project_id)
     found: dict[int, Window] = {}
-    back, ahead = before + before // 10, after + after // 10
+    known = {each.id: np.zeros((0, 4)) for each in series}
+    read, back, ahead = None, before + before // 10, after + after // 10
     # A series that skips commits needs a wider span for as many points.
     while lacking := [each for each in series if each.id not in found]:
         span = range(max(position - back, 0), min(position + ahead, end))
-        for series_id, points in _within(session, commit.project_id, lacking, span).items():
+        sides = (
+            (span, range(0)) if read is None else (range(span.start, read.start), range(read.stop, span.stop))
+        )
+        earlier, later = (
+            _within(session, commit.project_id, lacking, side) if side else {} for side in sides
+        )
+        for series_id in (each.id for each in lacking):
+            parts = (part[series_id] for part in (earlier, known, later) if part)
+            points = known[series_id] = np.concatenate(list(parts))
             split = int(points[:, 1].searchsorted(position))
             if (split >= before or span.start == 0) and (len(points) - split >= after or span.stop == end):
                 _, _, ids, values = points[max(split - before, 0) : split + after].T
                 found[series_id] = Window(ids.astype(int).tolist(), values.tolist(), min(split, before))
-        back, ahead = back * _WIDENING, ahead * _WIDENING
+        read, back, ahead = span, 2 * back, 2 * ahead
     return found
 
 
@@ -57,20 +69,30 @@ def _within(
     placed = np.array(sorted(plain(session, _SPAN, given)), dtype=int).reshape(-1, 2)
     ids = placed[:, 0].tolist()
     # Neighbours mostly have neighbouring ids, and then each series is one short stretch of the index.
-    close = ids and ids[-1] - ids[0] < _WIDENING * len(ids)
+    close = ids and ids[-1] - ids[0] < _SCATTER * len(ids)
     query = _POINTS.where(
         ResultRow.commit_id.between(ids[0], ids[-1]) if close else among(ResultRow.commit_id, ids)
     )
-    rows: list[Any] = []
+    parts = []
     # A result that did not gate, such as that of a serving run that lost requests, may look too fast.
     for own, gates in ((query.where(ResultRow.gates), True), (query, False)):
         if series_ids := [each.id for each in series if each.gates is gates]:
-            rows += plain(session, own, {"series": series_ids})
-    table = np.fromiter(itertools.chain.from_iterable(rows), float, 3 * len(rows)).reshape(-1, 3)
+            parts.append(_table(session, own, {"series": series_ids}))
+    table = np.concatenate(parts)
     table = table[np.isin(table[:, 1].astype(int), placed[:, 0])]
     table = np.insert(table, 1, placed[placed[:, 0].searchsorted(table[:, 1]), 1], axis=1)
     table = _merged(table[np.lexsort((table[:, 1], table[:, 0]))])
     return {each.id: table[slice(*table[:, 0].searchsorted([each.id, each.id + 1]))] for each in series}
+
+
+def _table(session: Session, points: Select[int, int, float], given: dict[str, Any]) -> NDArray[np.float64]:
+    if session.get_bind().dialect.name == "postgresql":
+        # Sent as rows, the points would cost nearly as much as the detector spends on them.
+        packed = session.connection().scalar(points.with_only_columns(_PACKED), given)
+        found = np.frombuffer(packed or b"", _POINT)
+        return np.column_stack([found["series"], found["commit"], found["value"]])
+    rows = plain(session, points, given)
+    return np.fromiter(itertools.chain.from_iterable(rows), float, 3 * len(rows)).reshape(-1, 3)
 
 
 def _merged(table: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -32,6 +32,21 @@ REST = 4.0
 _SERIES_PER_QUERY, _SERIES_PER_TRANSACTION = 25, 100
 _PAUSE = 3.0
 _resumes = 0.0
+# So that a slow query of the detector's holds up no upload for long.
+_LONGEST_TURN = 0.5
+_uploads_turn, _upload_waited = threading.Event(), threading.Event()
+_uploads_turn.set()
+
+
+def wait_for_turn() -> None:
+    """An upload lets the detector finish the few series that it is at.
+
+    Threads share one interpreter, and NumPy hands it over at every call. Among uploads that never pause,
+    the detector would get a few microseconds at a time, and fall ever further behind.
+    """
+    if not _uploads_turn.is_set():
+        _upload_waited.set()
+        _uploads_turn.wait(_LONGEST_TURN)
 
 
 @contextmanager
@@ -47,16 +62,21 @@ def giving_way() -> Iterator[None]:
 
 @contextmanager
 def _taking_turns(stop: threading.Event, hurried: bool) -> Iterator[None]:
-    """Threads share one interpreter, so what the detector takes, requests lose."""
+    """What the detector takes, requests lose."""
     own, whole = time.thread_time(), time.process_time()
-    yield
+    _upload_waited.clear()
+    _uploads_turn.clear()
+    try:
+        yield
+    finally:
+        _uploads_turn.set()
     own, whole = time.thread_time() - own, time.process_time() - whole
-    if whole > 1.1 * own and not hurried:
+    if (_upload_waited.is_set() or whole > 1.1 * own) and not hurried:
         stop.wait(REST * own)
 
 
 def catch_up(database: Database, stop: threading.Event | None = None) -> None:
-    """Read every run that waits. The detector runs outside write transactions, so it holds up no upload."""
+    """Read every run that waits. The detector runs outside write transactions, so it holds no lock."""
     stop = stop or threading.Event()
     while _may_go_on(stop):
         with database.read() as session:
@@ -69,9 +89,9 @@ def catch_up(database: Database, stop: threading.Event | None = None) -> None:
                 return
             with _taking_turns(stop, unread.crowded):
                 notable += _examine(database, unread, unread.series_ids[start : start + _SERIES_PER_QUERY])
-                if notable and (start + _SERIES_PER_QUERY) % _SERIES_PER_TRANSACTION == 0:
-                    _record(database, unread.project_id, notable, [])
-                    notable = []
+            if notable and (start + _SERIES_PER_QUERY) % _SERIES_PER_TRANSACTION == 0:
+                _record(database, unread.project_id, notable, [])
+                notable = []
         _record(database, unread.project_id, notable, unread.run_ids)
 
 

@@ -4,12 +4,13 @@ from tracker.schema.readings import Stamp
 from tracker.schema.results import Run
 from tracker.store import arrivals, projects, runs, thinning
 from tracker.store.database import Database
-from tracker.workflows import findings, placing, testbeds
+from tracker.workflows import findings, histories, placing, testbeds
 from tracker.workflows.errors import Conflict
 
 
 def receive(database: Database, project_id: int, name: str, run: Run) -> bool:
     """Store a run; return False if it was there already."""
+    histories.wait_for_turn()
     with database.write() as session:
         project = projects.locked(session, project_id)
         known = arrivals.known(session, project_id, name, run)
