@@ -1,5 +1,6 @@
 """A result's level within one run, with its noise, and the curves that levels form along a param."""
 
+import functools
 import math
 import statistics
 from collections import defaultdict
@@ -20,14 +21,22 @@ _NORMAL_REACH = 3.09
 _ENOUGH, _ASSUMED_NOISE = 5, 0.02
 
 
-@dataclass(slots=True)
+@dataclass
 class Level:
-    """`cost` is the logarithm of a time, or of a rate's inverse; noise can move it by up to `reach`."""
+    """`cost` is the logarithm of a time, or of a rate's inverse. An `exact` level has no noise."""
 
     result: Measured
     value: float
     cost: float
-    reach: float
+    exact: bool
+
+    @functools.cached_property
+    def reach(self) -> float:
+        """How far noise can move the cost. Few levels are ever asked."""
+        if self.exact:
+            return 0.0
+        middle = -self.cost if self.is_rate else self.cost
+        return _reach([abs(math.log(each) - middle) for each in self.result.samples], self.result.independent)
 
     @property
     def is_rate(self) -> bool:
@@ -49,19 +58,21 @@ def levels(results: Iterable[Measured], exact: bool = False) -> list[Level]:
     """The gating times and rates. With `exact`, their noise is taken to be nothing."""
     found = []
     for result in results:
-        if not (result.gates and _is_timed(result) and min(result.samples) > 0):
+        if not (result.gates and _is_timed(result.metric, result.unit, result.lower_is_better)):
             continue
-        logs = [math.log(sample) for sample in result.samples]
-        middle = statistics.median(logs)
-        reach = 0.0 if exact else _reach([abs(log - middle) for log in logs], result.independent)
-        found.append(Level(result, math.exp(middle), middle if result.lower_is_better else -middle, reach))
+        if (ordered := sorted(result.samples))[0] > 0:
+            middle = (math.log(ordered[(len(ordered) - 1) // 2]) + math.log(ordered[len(ordered) // 2])) / 2
+            found.append(
+                Level(result, math.exp(middle), middle if result.lower_is_better else -middle, exact)
+            )
     return found
 
 
-def _is_timed(result: Measured) -> bool:
-    if result.lower_is_better:
-        return units.conversion(result.unit, "s") is not None
-    return units.kind(result.unit) == "throughput" or "throughput" in result.metric.lower()
+@functools.lru_cache(256)
+def _is_timed(metric: str, unit: str, lower_is_better: bool) -> bool:
+    if lower_is_better:
+        return units.conversion(unit, "s") is not None
+    return units.kind(unit) == "throughput" or "throughput" in metric.lower()
 
 
 def _reach(deviations: list[float], independent: bool) -> float:
@@ -75,7 +86,7 @@ def _reach(deviations: list[float], independent: bool) -> float:
 
 def beyond_noise(first: Level, second: Level, excess: float) -> bool:
     """Whether an excess, in the logarithm of two levels' ratio, is more than their noise explains."""
-    return excess > math.hypot(first.reach, second.reach)
+    return excess > 0 and excess > math.hypot(first.reach, second.reach)
 
 
 def curves(found: Sequence[Level], param: str) -> list[tuple[str, list[Level]]]:
@@ -83,7 +94,7 @@ def curves(found: Sequence[Level], param: str) -> list[tuple[str, list[Level]]]:
     groups: defaultdict[tuple[str, str, str, str], list[Level]] = defaultdict(list)
     for level in found:
         result = level.result
-        if _is_size(result.params.get(param)):
+        if param in result.params and _is_size(result.params[param]):
             others = {key: value for key, value in result.params.items() if key != param}
             groups[case_name(result.benchmark, others), result.metric, result.unit, result.version].append(
                 level
@@ -98,7 +109,7 @@ def curves(found: Sequence[Level], param: str) -> list[tuple[str, list[Level]]]:
     ]
 
 
-def _is_size(value: Value | None) -> bool:
+def _is_size(value: Value) -> bool:
     """A number may have come as text."""
     value = typed(value) if isinstance(value, str) else value
     return isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < 1e100
