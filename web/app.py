@@ -43,10 +43,11 @@ def create_app(database: Database, settings: Settings) -> FastAPI:
         # FastAPI's documentation pages load their scripts from the internet.
         docs_url=None,
         redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
     )
     app.state.database, app.state.settings = database, settings
     app.add_middleware(Guards)
-    app.add_middleware(GZipMiddleware, compresslevel=3)
+    app.add_middleware(GZipMiddleware, compresslevel=1)
     errors.install(app)
     metrics = monitoring.install(app, database, settings)
     for api in (runs, agents, alerts, history, compare, jobs, bisections, forges, imports, ledger, testbeds):

@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import Depends, Path, Request
 from sqlalchemy.orm import Session
 
+from tracker.schema.basics import MAX_ID as MAX_ID
 from tracker.settings import Settings
 from tracker.store.database import Database
 from tracker.store.engines import CONNECTIONS
@@ -48,6 +49,5 @@ def _reading(database: Db, _turn: Annotated[None, Depends(_admitted)]) -> Iterat
 
 
 Reading = Annotated[Session, Depends(_reading)]
-MAX_ID = 2**31 - 1
 Id = Annotated[int, Path(ge=0, le=MAX_ID)]
 ShaInPath = Annotated[str, Path(pattern="^[0-9a-fA-F]{7,64}$")]

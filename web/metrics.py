@@ -2,7 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    ProcessCollector,
+    disable_created_metrics,
+)
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
@@ -17,6 +24,7 @@ _BUCKETS = (0.005, 0.025, 0.1, 0.25, 1, 5, 30)
 
 class Metrics:
     def __init__(self, database: Database, private: bool) -> None:
+        disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = CollectorRegistry()
         self._requests = Counter(
             "laptime_requests", "Requests answered.", ["method", "route", "status"], registry=self.registry

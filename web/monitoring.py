@@ -74,11 +74,13 @@ def install(app: FastAPI, database: Database, settings: Settings) -> Metrics:
     metrics = Metrics(database, private=bool(token))
     app.add_middleware(_Observed, metrics=metrics, logged=settings.log_requests)
 
+    @app.head("/healthz", include_in_schema=False)
     @app.get("/healthz")
     async def healthy() -> dict[str, str]:
         """The process answers. It asks nothing of the database, since a restart would not mend that."""
         return {"status": "ok"}
 
+    @app.head("/readyz", include_in_schema=False)
     @app.get("/readyz", responses={503: {"description": "Send this process no requests."}})
     def ready() -> dict[str, str]:
         """The database answers, and has this release's schema."""

@@ -21,6 +21,8 @@ MAX_NAME = 200
 MAX_LINE = 1000
 MAX_SAMPLES = 200_000
 MAX_FACTS = 64
+# PostgreSQL's integer.
+MAX_ID = 2**31 - 1
 # The ceiling keeps sums and changes of unit finite.
 LARGEST_SAMPLE = 1e100
 _LARGEST_DOUBLE = 10**308
@@ -56,7 +58,7 @@ Sha = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{7,64}$", to_lower=
 Date = Annotated[AwareDatetime, AfterValidator(_in_every_zone)]
 Amount = Annotated[float, Field(ge=0)]
 Count = Annotated[int, Field(ge=0, le=2**63 - 1)]
-Samples = Annotated[list[Annotated[float, Field(ge=0, le=LARGEST_SAMPLE)]], at_most(MAX_SAMPLES)]
+Samples = Annotated[list[Annotated[float, Field(ge=0, le=LARGEST_SAMPLE, strict=True)]], at_most(MAX_SAMPLES)]
 Value = Annotated[
     bool | Annotated[int, Field(ge=-_LARGEST_DOUBLE, le=_LARGEST_DOUBLE)] | float | Line,
     described(f"true, false, a finite number, or text of up to {MAX_LINE:,} characters without a NUL"),

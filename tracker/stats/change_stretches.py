@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from tracker.stats.ranks import Floats as Floats
+
 Ints = NDArray[np.intp]
 
 HOLD = 5

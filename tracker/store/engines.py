@@ -1,11 +1,13 @@
 """Connects to SQLite or PostgreSQL, set up so that the two behave alike."""
 
+import os
 import select
 import sqlite3
 import time
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import from_json
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, InvalidatePoolError
 from sqlalchemy.pool import ConnectionPoolEntry
@@ -33,20 +35,20 @@ def located(text: str) -> URL:
     except (ArgumentError, ValueError):
         raise InputError("the database URL is not valid; write it like sqlite:///laptime.db") from None
     if url.get_backend_name() in ("postgres", "postgresql"):
-        usual = {name: str(value) for name, value in _CLIENT.items()}
+        usual = {name: str(value) for name, value in _CLIENT.items()} | {"client_encoding": "utf8"}
         return url.set(drivername="postgresql+psycopg", query={**usual, **url.query})
     if url.get_backend_name() != "sqlite":
         raise InputError("the database URL is not valid: it must start with sqlite:// or postgresql://")
     if not url.database or url.database == ":memory:":
         raise InputError("the database must be a file, such as sqlite:///laptime.db")
-    return url.set(database=str(Path(url.database).expanduser()))
+    return url.set(drivername="sqlite", database=os.path.expanduser(url.database))  # noqa: PTH111
 
 
 def create(text: str) -> Engine:
     url = located(text)
-    options = {"pool_size": CONNECTIONS, "max_overflow": 0, "pool_timeout": BUSY_SECONDS}
+    options: dict[str, Any] = {"pool_size": CONNECTIONS, "max_overflow": 0, "pool_timeout": BUSY_SECONDS}
     # A failed statement's values may hold a forge's secrets, and would reach the log.
-    options |= {"pool_use_lifo": True, "hide_parameters": True}
+    options |= {"pool_use_lifo": True, "hide_parameters": True, "json_deserializer": from_json}
     try:
         if url.get_backend_name() == "postgresql":
             engine = create_engine(url, **options)
@@ -69,6 +71,12 @@ def create(text: str) -> Engine:
 
 
 def _prepare_postgresql(connection: Any, _record: object) -> None:
+    # SQL_ASCII stores the bytes as they come.
+    if (encoding := connection.info.parameter_status("server_encoding")) not in ("UTF8", "SQL_ASCII"):
+        connection.close()
+        raise InputError(
+            f"the database's encoding is {encoding}; create it with `createdb -E UTF8 -T template0`"
+        )
     settings = _SERVER | _PLANNER | {"lock_timeout": BUSY_SECONDS * 1000}
     connection.execute("; ".join(f"SET {name} = {value}" for name, value in settings.items()))
     connection.commit()

@@ -106,8 +106,9 @@ def exactly(session: Session, testbed_id: int, wanted: Sequence[Series], version
                 f"results: {each.metric} of {each.case} is there twice, by that name or a former"
             )
         if (known.unit, known.lower_is_better) != (each.unit, each.lower_is_better):
+            field = "unit" if known.unit != each.unit else "lower_is_better"
             raise InputError(
-                f"unit: {each.metric} of {each.case} is in {describe(known)}, not {describe(each)}; "
+                f"{field}: {each.metric} of {each.case} is in {describe(known)}, not {describe(each)}; "
                 "give a new version to start a new series"
             )
         seen.add(known.id)

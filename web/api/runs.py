@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from tracker.schema.basics import Name
+from tracker.schema.basics import Model, Name
 from tracker.schema.results import Run
 from tracker.store import runs
 from tracker.workflows import uploads
@@ -14,14 +14,18 @@ from web.context import Reading, database_of
 router = APIRouter(prefix="/projects/{project}/runs", tags=["runs"])
 
 
+class Stored(Model):
+    id: str
+
+
 @router.put("/{id}", status_code=201, responses={200: {"description": "It was stored already."}})
 async def put_run(
     project: str, id: Name, run: Run, owner: Writable, request: Request, response: Response
-) -> dict[str, str]:
+) -> Stored:
     # FastAPI would go to a thread a second time, just to check a plain function's answer.
     if not await run_in_threadpool(uploads.receive, database_of(request), owner.id, id, run):
         response.status_code = 200
-    return {"id": id}
+    return Stored(id=id)
 
 
 @router.get("/{id}")
