@@ -1,9 +1,9 @@
 """Real servers that share a database, are killed or told to stop, and lose their database or their disk."""
 
+import importlib
 import itertools
 import json
 import resource
-import runpy
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -174,7 +174,7 @@ def test_a_full_disk_refuses_uploads_until_there_is_room(service, processes):
         assert session.scalar(text("PRAGMA integrity_check")) == "ok"
 
 
-def test_each_job_of_a_fleet_on_two_servers_completes_once(database_url, tmp_path):
-    benchmark = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "agents.py")
-    counts = benchmark["measure"](database_url, tmp_path, agents=8, jobs=24, silent=0).counts
-    assert [counts[each] for each in ("done", "comparisons", "runs", "twice")] == [24, 24, 24, 0]
+def test_each_job_of_a_fleet_on_two_servers_completes_once(database_url, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    done = importlib.import_module("queueing.trial").run(database_url, tmp_path, agents=8, jobs=24, silent=0)
+    assert (done.stored, done.crowd.accepted_twice) == ({"done": 24, "comparisons": 24, "runs": 24}, 0)
