@@ -13,7 +13,8 @@ from tracker.errors import InputError
 from tracker.git import without_credentials
 from tracker.schema.basics import Model
 from tracker.schema.imports import Page
-from tracker.schema.jobs import Answer, Heartbeat, Lease, Registration
+from tracker.schema.jobs import Answer, Heartbeat, Lease, Registered, Registration
+from tracker.schema.replies import understood
 
 _TRY_AGAIN = (httpx.codes.REQUEST_TIMEOUT, httpx.codes.TOO_MANY_REQUESTS)
 
@@ -54,6 +55,8 @@ class Connection:
             base_url=base,
             headers={"Authorization": f"Bearer {token.strip()}", "Content-Type": "application/json"},
             timeout=timeout,
+            # Loading the certificates costs as much as dozens of requests, and no redirect is followed.
+            verify=base.scheme == "https",
             # A proxy can't reach this machine's own loopback.
             trust_env=base.host not in ("127.0.0.1", "localhost", "::1"),
         )
@@ -69,7 +72,9 @@ class Connection:
             stop=tenacity.stop_after_delay(self.patience),
             reraise=True,
         )
-        return retrying(self._send, method, path, body.model_dump_json() if isinstance(body, Model) else body)
+        # Without defaults, so that an older server takes whatever uses nothing new.
+        content = body.model_dump_json(exclude_defaults=True) if isinstance(body, Model) else body
+        return retrying(self._send, method, path, content)
 
     def _send(self, method: str, path: str, content: str | bytes | None) -> Any:
         try:
@@ -95,11 +100,11 @@ class Client(Connection):
     """What agents and the demo ask of a server."""
 
     def register(self, registration: Registration) -> int:
-        return int(self.request("POST", "agents", registration)["id"])
+        return understood(Registered, self.request("POST", "agents", registration)).id
 
     def lease(self, agent: int) -> Lease | None:
         found = self.request("POST", f"agents/{agent}/lease")
-        return Lease.model_validate(found) if found else None
+        return understood(Lease, found) if found else None
 
     def heartbeat(self, job: int, heartbeat: Heartbeat) -> None:
         self.request("POST", f"jobs/{job}/heartbeat", heartbeat)
@@ -109,7 +114,8 @@ class Client(Connection):
 
     def release(self, lease: Lease) -> None:
         """Tried only once, by an agent that is stopping. Failing that, the lease expires."""
-        self._send("POST", f"jobs/{lease.job}/release", Heartbeat(key=lease.key).model_dump_json())
+        content = Heartbeat(key=lease.key).model_dump_json(exclude_defaults=True)
+        self._send("POST", f"jobs/{lease.job}/release", content)
 
     def alerts(self, project: str) -> list[dict[str, Any]]:
         return list(self.request("GET", f"projects/{quote(project, safe='')}/alerts")["alerts"])
@@ -131,7 +137,7 @@ class Project(Connection):
         return self.request(method, f"projects/{quote(self.facts['name'], safe='')}/{path}?{given}", body)
 
     def pages(self) -> Iterator[Page]:
-        page = Page.model_validate(self.ask("GET", "runs"))
+        page = understood(Page, self.ask("GET", "runs"))
         yield page
         while page.next:
-            yield (page := Page.model_validate(self.ask("GET", "runs", after=page.next)))
+            yield (page := understood(Page, self.ask("GET", "runs", after=page.next)))

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from tracker.schema.basics import Line, Model, Name, Sha
 from tracker.schema.comparisons import Comparison, Log
@@ -18,11 +18,12 @@ class Registration(Model):
     pull_requests: bool = Field(True, description="Whether it takes jobs that run a pull request's code.")
 
 
+class Registered(Model):
+    id: int = Field(description="The agent's, with which it asks for jobs.")
+
+
 class Lease(Model):
     """A job, lent to one agent for as long as it sends heartbeats."""
-
-    # A newer server may say more than this agent knows.
-    model_config = ConfigDict(extra="ignore")
 
     job: int
     key: Name = Field(description="Proves, in heartbeats and the answer, that the lease is this agent's.")

@@ -7,11 +7,13 @@ from sqlalchemy.orm import Session
 
 from tracker.schema.bisections import State
 from tracker.schema.comparisons import Verdict
+from tracker.store.jobs import PROBE, PULL
 from tracker.store.models import (
     AlertKind,
     AlertRow,
     CommitRow,
     ComparisonRow,
+    JobRow,
     OutcomeRow,
     Standing,
     TestbedRow,
@@ -43,8 +45,8 @@ def of_alert(session: Session, alert: AlertRow) -> Sequence[BisectionRow]:
     return session.scalars(_of(alert.project_id).where(BisectionRow.alert_id == alert.id)).all()
 
 
-def probe_of(session: Session, job_id: int) -> ProbeRow | None:
-    return session.get(ProbeRow, job_id)
+def probe_of(session: Session, job: JobRow) -> ProbeRow | None:
+    return session.get(ProbeRow, job.id) if job.kind in (PROBE, PULL) else None
 
 
 def probes(session: Session, bisection: BisectionRow) -> Sequence[ProbeRow]:

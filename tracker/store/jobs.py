@@ -1,11 +1,12 @@
 """Queries for the queue's jobs."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, case, delete, func, select
+from sqlalchemy import BindParameter, ColumnElement, bindparam, case, delete, func, insert, select
 from sqlalchemy.orm import Session
 
+from tracker.store.bulk import among
 from tracker.store.models import (
     ChangeRow,
     CommitRow,
@@ -36,8 +37,13 @@ FOLLOWS_BRANCH = MEASURES_BRANCH | (JobRow.purpose == DRIFT) | JobRow.purpose.st
 ORDER = (JobRow.priority, case((FOLLOWS_BRANCH, CommitRow.position), else_=0), JobRow.id)
 
 
-def in_project(project_id: int) -> ColumnElement[bool]:
+def in_project(project_id: int | BindParameter[int]) -> ColumnElement[bool]:
     return JobRow.testbed_id.in_(select(TestbedRow.id).filter_by(project_id=project_id))
+
+
+# Every heartbeat and answer asks this, and building a query costs more than answering it.
+_LOCKED = select(JobRow).filter_by(id=bindparam("job")).where(in_project(bindparam("project")))
+_LOCKED = _LOCKED.with_for_update(of=JobRow)
 
 
 def unique(kind: str) -> str:
@@ -62,9 +68,18 @@ def queue(
     return job
 
 
-def queue_commits(session: Session, testbed_id: int, commits: Iterable[CommitRow]) -> None:
-    for commit in commits:
-        queue(session, testbed_id, LANDED, commit.parent or commit.sha, commit, priority=Priority.LANDED)
+def queue_commits(session: Session, testbed_id: int, commits: Sequence[CommitRow]) -> None:
+    """Those that have no job of their own yet."""
+    if not commits:
+        return
+    own = {"testbed_id": testbed_id, "purpose": LANDED}
+    known = (
+        select(JobRow.head_id).filter_by(**own).where(among(JobRow.head_id, [each.id for each in commits]))
+    )
+    taken = set(session.scalars(known))
+    rows = [{"head_id": each.id, "base": each.parent or each.sha} for each in commits if each.id not in taken]
+    if rows:
+        session.execute(insert(JobRow), [own | row | {"priority": Priority.LANDED} for row in rows])
 
 
 def queue_suspect(session: Session, step: ChangeRow) -> JobRow:
@@ -99,8 +114,7 @@ def withdraw_dropped(session: Session, project_id: int) -> None:
 
 
 def locked(session: Session, project_id: int, job_id: int) -> JobRow | None:
-    query = select(JobRow).where(JobRow.id == job_id, in_project(project_id))
-    return session.scalar(query.with_for_update(of=JobRow))
+    return session.scalar(_LOCKED, {"job": job_id, "project": project_id})
 
 
 def counts(session: Session, project_id: int) -> dict[JobState, int]:

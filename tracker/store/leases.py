@@ -3,64 +3,90 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Select, func, select, update
-from sqlalchemy.orm import QueryableAttribute, Session, aliased
+from sqlalchemy import BindParameter, Boolean, ColumnElement, Select, bindparam, func, select, update
+from sqlalchemy.orm import QueryableAttribute, Session, aliased, joinedload
+from sqlalchemy.orm.attributes import set_committed_value
 
 from tracker.store.columns import now
 from tracker.store.jobs import DRIFT, FOLLOWS_BRANCH, LANDED, ORDER, PULL, in_project
 from tracker.store.models import AgentRow, CommitRow, JobRow, JobState, LeaseRow, LeaseState, TestbedRow
 from tracker.store.projects import digest
 
+_IS_PULL = JobRow.purpose.startswith(PULL)
+
+
+def _tried_by(agent_id: BindParameter[int] | QueryableAttribute[int]) -> ColumnElement[bool]:
+    tries = select(LeaseRow.id).where(LeaseRow.job_id == JobRow.id, LeaseRow.agent_id == agent_id)
+    ended = (LeaseRow.state == LeaseState.ANSWERED) | (LeaseRow.state == LeaseState.EXPIRED)
+    return tries.where(ended).correlate_except(LeaseRow).exists()
+
+
+def _untried_peer() -> ColumnElement[bool]:
+    peers = select(AgentRow.id).filter_by(testbed_id=bindparam("testbed"))
+    peers = peers.where(AgentRow.seen_at > bindparam("present_since"), AgentRow.pull_requests | ~_IS_PULL)
+    return peers.where(~_tried_by(AgentRow.id)).correlate_except(AgentRow).exists()
+
+
+def _earlier_commit_waits() -> ColumnElement[bool]:
+    other, head = aliased(JobRow), aliased(CommitRow)
+    earlier = select(other.id).filter_by(testbed_id=bindparam("testbed"), purpose=LANDED)
+    earlier = earlier.where((other.state == JobState.QUEUED) | (other.state == JobState.RUNNING))
+    return earlier.join(head, other.head_id == head.id).where(head.position <= CommitRow.position).exists()
+
+
+# A fleet asks these all the time, and building a query costs more than answering it.
+_NEXT = (
+    select(JobRow.id)  # Whole rows would be joined and sorted for every job that waits.
+    .filter_by(testbed_id=bindparam("testbed"), state=JobState.QUEUED)
+    .join(CommitRow)
+    .where(CommitRow.position.is_not(None) | ~FOLLOWS_BRANCH)
+    .where(bindparam("takes_pulls", type_=Boolean) | ~_IS_PULL)
+    # Drift is what the alerts in its range don't explain, so its job waits for theirs.
+    .where((JobRow.purpose != DRIFT) | ~_earlier_commit_waits())
+    # One sick machine would otherwise use up the tries of every job, faster than the others can measure.
+    .where((JobRow.tries == 0) | ~_tried_by(bindparam("agent")) | ~_untried_peer())
+    .order_by(*ORDER)
+    .limit(1)
+    .with_for_update(skip_locked=True, of=JobRow)
+)
+_JOB = select(JobRow).filter_by(id=bindparam("job"))
+_ANY_QUEUED = select(JobRow.id).filter_by(testbed_id=AgentRow.testbed_id, state=JobState.QUEUED).exists()
+_OUTLOOK = select(AgentRow, _ANY_QUEUED).filter_by(id=bindparam("agent"), token_id=bindparam("token"))
+_FREE = select(AgentRow.id).filter_by(id=bindparam("agent")).with_for_update(skip_locked=True, key_share=True)
+_SEEN = update(AgentRow).where(AgentRow.id == _FREE.correlate(None).scalar_subquery())
+_WITH_KEY = select(LeaseRow).filter_by(job_id=bindparam("job"), digest=bindparam("digest"))
+_WITH_KEY = _WITH_KEY.options(joinedload(LeaseRow.agent, innerjoin=True))
+_LATEST = select(func.max(LeaseRow.id)).filter_by(job_id=bindparam("job"))
+
+
+def outlook(session: Session, token_id: int, agent_id: int) -> tuple[AgentRow | None, bool]:
+    """The agent, if this token registered it, and whether its testbed has a queued job."""
+    found = session.execute(_OUTLOOK, {"agent": agent_id, "token": token_id}).first()
+    return (found[0], found[1]) if found else (None, False)
+
 
 def claim(session: Session, agent: AgentRow, present_since: datetime) -> JobRow | None:
     """Lock the most urgent job: on the branch the one with the oldest head, else the first to be queued."""
-    query = select(JobRow).filter_by(testbed_id=agent.testbed_id, state=JobState.QUEUED).join(CommitRow)
-    # Drift is what the alerts in its range don't explain, so its job waits for theirs.
-    other, head = aliased(JobRow), aliased(CommitRow)
-    earlier = (
-        select(other.id)
-        .join(head, other.head_id == head.id)
-        .where(
-            other.testbed_id == agent.testbed_id,
-            other.state.in_([JobState.QUEUED, JobState.RUNNING]),
-            other.purpose == LANDED,
-            head.position <= CommitRow.position,
-        )
-    )
-    query = query.where(CommitRow.position.is_not(None) | ~FOLLOWS_BRANCH)
-    query = query.where((JobRow.purpose != DRIFT) | ~earlier.exists())
-    if not agent.pull_requests:
-        query = query.where(~JobRow.purpose.startswith(PULL))
-    # One sick machine would otherwise use up the tries of every job, faster than the others can measure.
-    query = query.where((JobRow.tries == 0) | ~_tried_by(agent.id) | ~_untried_peer(agent, present_since))
-    return session.scalar(query.order_by(*ORDER).limit(1).with_for_update(skip_locked=True, of=JobRow))
-
-
-def _tried_by(agent_id: int | QueryableAttribute[int]) -> ColumnElement[bool]:
-    tries = select(LeaseRow.id).where(LeaseRow.job_id == JobRow.id, LeaseRow.agent_id == agent_id)
-    tries = tries.where(LeaseRow.state.in_([LeaseState.ANSWERED, LeaseState.EXPIRED]))
-    return tries.correlate_except(LeaseRow).exists()
-
-
-def _untried_peer(agent: AgentRow, present_since: datetime) -> ColumnElement[bool]:
-    peers = select(AgentRow.id).filter_by(testbed_id=agent.testbed_id).where(AgentRow.seen_at > present_since)
-    peers = peers.where(AgentRow.pull_requests | ~JobRow.purpose.startswith(PULL), ~_tried_by(AgentRow.id))
-    return peers.correlate_except(AgentRow).exists()
+    given = {"agent": agent.id, "testbed": agent.testbed_id, "takes_pulls": agent.pull_requests}
+    job_id = session.connection().scalar(_NEXT, given | {"present_since": present_since})
+    return None if job_id is None else session.scalar(_JOB, {"job": job_id})
 
 
 def mark_seen(session: Session, agent: AgentRow) -> None:
     """It never waits, so an agent's row has no place in the order of locks. Whoever has it marks it too."""
-    free = select(AgentRow.id).filter_by(id=agent.id).with_for_update(skip_locked=True, key_share=True)
-    if session.scalar(free) is not None:
-        agent.seen_at = now()
+    set_committed_value(agent, "seen_at", now())
+    session.connection().execute(_SEEN, {"agent": agent.id, "seen_at": agent.seen_at})
 
 
 def with_key(session: Session, job: JobRow, key: str) -> LeaseRow | None:
-    return session.scalar(select(LeaseRow).filter_by(job_id=job.id, digest=digest(key)))
+    if found := session.scalar(_WITH_KEY, {"job": job.id, "digest": digest(key)}):
+        # The session forgets a job that nothing refers to, and would read it again.
+        set_committed_value(found, "job", job)
+    return found
 
 
 def is_latest(session: Session, lease: LeaseRow) -> bool:
-    return session.scalar(select(func.max(LeaseRow.id)).filter_by(job_id=lease.job_id)) == lease.id
+    return session.connection().scalar(_LATEST, {"job": lease.job_id}) == lease.id
 
 
 def cancel(session: Session, job: JobRow) -> None:

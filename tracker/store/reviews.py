@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.orm import Session, selectinload, undefer
 
 from tracker.schema.reviews import Stage
@@ -12,6 +12,8 @@ from tracker.store.models.forges import Occasion, PartRow, PullRow, ReviewRow
 
 MAX_UNPUSHED = 1000
 NOTHING_TO_RUN = "no benchmark runs on every commit."
+# Every answer asks this, and building a query costs more than answering it.
+_PARTS = select(PartRow).filter_by(job_id=bindparam("job"))
 
 
 def pull(session: Session, project_id: int, number: int) -> PullRow | None:
@@ -83,7 +85,7 @@ def unpushed(session: Session, project_id: int) -> Sequence[ReviewRow]:
 
 
 def parts_with(session: Session, job: JobRow) -> Sequence[PartRow]:
-    return session.scalars(select(PartRow).filter_by(job_id=job.id)).all()
+    return session.scalars(_PARTS, {"job": job.id}).all()
 
 
 def landed_job(session: Session, testbed_id: int, commit: CommitRow) -> JobRow | None:

@@ -51,12 +51,6 @@ def earlier(session: Session, testbed_id: int, purpose: str, limit: int) -> Sequ
     return session.scalars(query.order_by(CommitRow.position.desc()).limit(limit)).all()
 
 
-def passed_over(session: Session, testbed_id: int, commits: Sequence[CommitRow]) -> set[int]:
-    """The ids of those whose own job was cancelled."""
-    query = select(JobRow.head_id).filter_by(testbed_id=testbed_id, purpose=LANDED, state=JobState.CANCELLED)
-    return set(session.scalars(query.where(JobRow.head_id.in_([commit.id for commit in commits]))))
-
-
 def set_aside(session: Session, project_id: int) -> list[tuple[JobRow, str]]:
     """The branch's failed jobs, each with the commit that its last try's workload came from."""
     last = select(LeaseRow.workload).where(LeaseRow.job_id == JobRow.id).order_by(LeaseRow.id.desc()).limit(1)

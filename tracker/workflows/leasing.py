@@ -38,49 +38,57 @@ def register(database: Database, token: TokenRow, registration: Registration) ->
 
 
 def lease(database: Database, token: TokenRow, agent_id: int, seconds: float) -> Lease | None:
+    with database.glance() as session:
+        agent, any_queued = leases.outlook(session, token.id, agent_id)
+    if agent is None:
+        raise NotFound(f"there is no agent {agent_id} in this project; register first")
+    # Most requests are an idle agent's, and need not wait for a turn at writing.
+    if not (any_queued or _is_unseen(agent, seconds)):
+        return None
     with database.write() as session:
-        agent = projects.agent(session, token.project_id, agent_id)
-        if agent is None or agent.token_id != token.id:
-            raise NotFound(f"there is no agent {agent_id} in this project; register first")
         if standing.is_retired(agent):
             projects.locked(session, token.project_id)
             events.means_changed(session, token.project_id)
-        _see(session, agent, seconds)
-        project = session.get_one(ProjectRow, token.project_id)
-        # Without the repository or a valid laptime.toml, every job would only use up its tries.
-        if project.repo_problem or project.config_problem or not (project.repo and project.tip):
-            return None
-        if (job := leases.claim(session, agent, now() - timedelta(seconds=seconds))) is None:
-            return None
-        job.tries += 1
-        queue.enter(job, JobState.RUNNING)
-        key = secrets.token_urlsafe(24)
-        held = LeaseRow(job=job, agent=agent, token_id=token.id, digest=projects.digest(key))
-        held.workload, held.expires_at = project.tip, now() + timedelta(seconds=seconds)
-        session.add(held)
-        return Lease(
-            job=job.id,
-            key=key,
-            seconds=seconds,
-            kind=job.kind,
-            repo=project.repo,
-            base=job.base,
-            head=job.head.sha,
-            workload=project.tip,
-            fallbacks=fallbacks(session, job),
-            cases=job.cases or None,
-            explain=_worth_explaining(session, job),
-        )
+        if _is_unseen(agent, seconds):
+            leases.mark_seen(session, agent)
+        return _lend(session, token, agent, seconds) if any_queued else None
 
 
-def _see(session: Session, agent: AgentRow, lease_seconds: float) -> None:
-    """Not at every request, so that an idle fleet seldom writes to the disk."""
-    if (now() - agent.seen_at).total_seconds() >= min(_SEEN_SECONDS, lease_seconds / 4):
-        leases.mark_seen(session, agent)
+def _lend(session: Session, token: TokenRow, agent: AgentRow, seconds: float) -> Lease | None:
+    project = session.get_one(ProjectRow, token.project_id)
+    # Without the repository or a valid laptime.toml, every job would only use up its tries.
+    if project.repo_problem or project.config_problem or not (project.repo and project.tip):
+        return None
+    if (job := leases.claim(session, agent, now() - timedelta(seconds=seconds))) is None:
+        return None
+    job.tries += 1
+    queue.enter(job, JobState.RUNNING)
+    key = secrets.token_urlsafe(24)
+    held = LeaseRow(job=job, agent_id=agent.id, token_id=token.id, digest=projects.digest(key))
+    held.workload, held.expires_at = project.tip, now() + timedelta(seconds=seconds)
+    session.add(held)
+    return Lease(
+        job=job.id,
+        key=key,
+        seconds=seconds,
+        kind=job.kind,
+        repo=project.repo,
+        base=job.base,
+        head=job.head.sha,
+        workload=project.tip,
+        fallbacks=fallbacks(session, job),
+        cases=job.cases or None,
+        explain=_worth_explaining(session, job),
+    )
+
+
+def _is_unseen(agent: AgentRow, lease_seconds: float) -> bool:
+    """It is not marked at every request, so that an idle fleet seldom writes to the disk."""
+    return (now() - agent.seen_at).total_seconds() >= min(_SEEN_SECONDS, lease_seconds / 4)
 
 
 def _worth_explaining(session: Session, job: JobRow) -> bool:
-    probe = bisections.probe_of(session, job.id)
+    probe = bisections.probe_of(session, job)
     return probe.purpose == "confirm" if probe else job.kind != jobs.DRIFT
 
 
@@ -101,7 +109,8 @@ def heartbeat(database: Database, token: TokenRow, job_id: int, beat: Heartbeat,
         if held.state is not LeaseState.HELD:
             raise Conflict(f"the lease of job {job_id} has ended")
         held.expires_at = now() + timedelta(seconds=seconds)
-        _see(session, held.agent, seconds)
+        if _is_unseen(held.agent, seconds):
+            leases.mark_seen(session, held.agent)
         held.job.progress = beat.progress or held.job.progress
 
 

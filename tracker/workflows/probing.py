@@ -19,7 +19,7 @@ _SOUGHT = (Verdict.WRONG, Verdict.SLOWER, Verdict.FAILED, Verdict.FASTER)
 
 
 def job_ended(session: Session, job: JobRow) -> None:
-    if probe := bisections.probe_of(session, job.id):
+    if probe := bisections.probe_of(session, job):
         advance(session, probe.bisection)
 
 
