@@ -7,15 +7,15 @@ from datetime import UTC, datetime
 
 from tracker.git import without_credentials
 
-# Laptime's tokens, links and cookies, and PostgreSQL's echo of a row that it refused.
-_SECRETS = re.compile(r"\blt[lc]?_[\w-]{43}|(?<=Failing row contains ).*")
+# PostgreSQL's echo of a row that it refused.
+_ROW = re.compile(r"(?<=Failing row contains ).*")
 # What a record holds beyond these came from `extra`.
 _USUAL = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def scrubbed(text: str) -> str:
-    return _SECRETS.sub("***", without_credentials(text))
+    return _ROW.sub("***", without_credentials(text))
 
 
 class _Lines(logging.Formatter):

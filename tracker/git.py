@@ -15,6 +15,8 @@ _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMM
 # People paste passwords that hold a slash; digits before one are a port.
 _LOGIN = re.compile(r"(?<=://)(?:[^/\s:@\[]*:(?!\d*/)[^\s@]{0,300}@)?(?:[^/\s]*@)?")
 _SECRET_QUERY = re.compile(r"([?&][\w-]{0,40}(?:token|key|secret|password|sig|signature)=)[^&\s'\"]+", re.I)
+# Laptime's own tokens, links and cookies.
+_TOKEN = re.compile(r"lt(?<!\wlt)[lc]?_[\w-]{43}(?![\w-])")
 
 
 class GitError(InputError):
@@ -31,8 +33,8 @@ class Commit:
 
 
 def without_credentials(text: str) -> str:
-    """Drop the logins of URLs, and mask the secrets in their queries."""
-    return _SECRET_QUERY.sub(r"\1***", _LOGIN.sub("", text))
+    """Drop the logins of URLs, and mask the secrets in their queries, and tokens."""
+    return _TOKEN.sub("***", _SECRET_QUERY.sub(r"\1***", _LOGIN.sub("", text)))
 
 
 def outside_repository(environment: dict[str, str]) -> dict[str, str]:
@@ -156,9 +158,14 @@ def fetch_commit(url: str, folder: Path, sha: str) -> None:
         run(folder, "fetch", "--quiet", "--no-tags", "--end-of-options", url, f"+{sha}:refs/laptime/{sha}")
 
 
+def remote_refs(url: str, name: str, timeout: float = TIMEOUT) -> str:
+    """Asked outside the current folder, which may be closed to this user, or a clone with its own login."""
+    listing = run(Path("/"), "ls-remote", "--symref", "--end-of-options", url, name, timeout=timeout)
+    return listing.decode(errors="replace")
+
+
 def default_branch(url: str) -> str:
     """Return the branch that a remote's HEAD names."""
-    listing = text(Path.cwd(), "ls-remote", "--symref", "--end-of-options", url, "HEAD")
-    if found := re.match(r"ref: refs/heads/(\S+)", listing):
+    if found := re.match(r"ref: refs/heads/(\S+)", remote_refs(url, "HEAD")):
         return found[1]
     raise GitError(f"{without_credentials(url)} has no default branch; name the branch to follow")

@@ -1,5 +1,7 @@
 """`laptime project`."""
 
+import json
+
 import click
 
 from laptime.commands.serve import database_option, open_database
@@ -7,12 +9,22 @@ from tracker import git, wording
 from tracker.settings import Settings
 from tracker.store import projects as stored
 from tracker.store.database import Database
-from tracker.workflows import projects, queue
+from tracker.store.models import ProjectRow
+from tracker.workflows import moving, projects, queue
+
+
+def _following(project: ProjectRow) -> str:
+    return f", following {project.branch} of {git.without_credentials(project.repo)}" if project.repo else ""
+
+
+def _described(project: ProjectRow) -> dict[str, str | bool | None]:
+    repo = project.repo and git.without_credentials(project.repo)
+    return {"name": project.name, "repo": repo, "branch": project.branch, "public": project.public}
 
 
 @click.group()
 def command() -> None:
-    """Create and list projects."""
+    """Create, list and change projects."""
 
 
 @command.command()
@@ -29,10 +41,7 @@ def create(
     settings = Settings.load(database_url=database_url)
     database = Database(settings.database_url)
     project = projects.create(database, settings.cache_dir, name, repo, branch, start, public)
-    follows = (
-        f", following {project.branch} of {git.without_credentials(project.repo)}" if project.repo else ""
-    )
-    click.echo(f"Created the project {name}{follows}.")
+    click.echo(f"Created the project {name}{_following(project)}.")
     if project.config_problem:
         click.echo(f"Nothing is measured until this is put right: {project.config_problem}", err=True)
     click.echo(f"Next: laptime token create --project {name} --scope {'agent' if repo else 'write'}")
@@ -41,25 +50,37 @@ def create(
 @command.command("set")
 @click.argument("name")
 @click.option("--public/--private", default=None, help="Whether anyone who reaches the server may read it.")
+@click.option("--repo", metavar="URL", help="The repository's new address, or the same with a new login.")
+@click.option("--branch", help="The branch to follow from now on.")
 @database_option
-def set_(name: str, public: bool | None, database_url: str | None) -> None:
-    """Change who may read a project; without a flag, say who may."""
-    with open_database(database_url).write() as session:
+def set_(
+    name: str, public: bool | None, repo: str | None, branch: str | None, database_url: str | None
+) -> None:
+    """Change who may read a project, or where its branch is. Without a flag, say how they stand."""
+    settings = Settings.load(database_url=database_url)
+    database = Database(settings.database_url)
+    if (repo, branch) != (None, None):
+        moving.move(database, settings.cache_dir, name, repo, branch)
+    with database.write() as session:
         project = projects.existing(session, name)
         project.public = project.public if public is None else public
     who = "public: anyone can read it" if project.public else "private: reading it takes a token"
-    click.echo(f"The project {name} is {who}.")
+    click.echo(f"The project {name}{_following(project)}{',' * bool(project.repo)} is {who}.")
 
 
 @command.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 @database_option
-def list_(database_url: str | None) -> None:
+def list_(as_json: bool, database_url: str | None) -> None:
     """Print each project's name, branch and repository, separated by tabs."""
     with open_database(database_url).read() as session:
-        found = stored.listed(session)
-    for project in found:
-        click.echo(f"{project.name}\t{project.branch or '-'}\t{git.without_credentials(project.repo or '-')}")
-    if not found:
+        found = [_described(project) for project in stored.listed(session)]
+    if as_json:
+        click.echo(json.dumps({"projects": found}, indent=2))
+    elif found:
+        for project in found:
+            click.echo("\t".join(str(project[key] or "-") for key in ("name", "branch", "repo")))
+    else:
         click.echo(
             "There are no projects yet. Add one with `laptime project create NAME --repo URL`.", err=True
         )

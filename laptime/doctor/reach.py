@@ -12,7 +12,7 @@ from tracker.errors import InputError
 from tracker.forges import http
 from tracker.store.models import ProjectRow
 from tracker.store.models.forges import ForgeRow
-from tracker.workflows import connections
+from tracker.workflows import connections, projects
 
 _SECONDS = 20
 # `rev-list --no-commit-header` came with it.
@@ -38,12 +38,13 @@ def repository(url: str, project: ProjectRow | None = None) -> Check:
     name, branch = (project.name, project.branch) if project else (None, None)
     wanted = f"refs/heads/{branch}" if branch else "HEAD"
     try:
-        found = git.run(Path.cwd(), "ls-remote", "--end-of-options", url, wanted, timeout=_SECONDS)
+        found = git.remote_refs(projects.located(url), wanted, _SECONDS)
     except git.GitError as error:
         advice = "Check the address, and give this user a deploy key or a git credential helper."
         return Check("repository", "failed", f"{url} cannot be read: {_said(error)}", advice, name)
     if not found:
-        return Check("repository", "failed", f"{url} has no {branch or 'commit'}.", "Push it.", name)
+        advice = f"Push it, or run `laptime project set {name} --branch NAME`." if project else "Push one."
+        return Check("repository", "failed", f"{url} has no {branch or 'commit'}.", advice, name)
     if project and project.config_problem:
         found_problem = f"Nothing is measured: {' '.join(project.config_problem.split())}"
         return Check("repository", "warning", found_problem, f"Push a valid laptime.toml to {branch}.", name)

@@ -89,6 +89,13 @@ def test_the_repository_and_the_forge(doctor, bot, repo):
     assert "deploy key" in doctor("--repo", str(repo.path / "nowhere"))[1]["repository"]
 
 
+def test_the_clone_that_it_runs_in_lends_it_no_access(doctor, repo, monkeypatch):
+    """Neither a server nor an agent would have that clone's settings."""
+    repo.git("config", f"url.file://{repo.path}.insteadOf", url := f"file://{repo.path}/nowhere")
+    monkeypatch.chdir(repo.path)
+    assert [doctor("--repo", each)[1]["repository"][:2] for each in (".", url)] == ["ok", "fa"]
+
+
 def test_the_server_and_its_token(doctor, service):
     service.create(follow=False)
     with service.serving():

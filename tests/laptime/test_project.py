@@ -1,5 +1,6 @@
 """`laptime project`."""
 
+import json
 import os
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from laptime.cli import main
-from tests.web.service import repo, service
+from tests.web.service import Repo, repo, service
 from tracker.store.models import Scope
 from tracker.workflows import projects
 
@@ -26,7 +27,35 @@ def test_a_local_path_is_stored_absolute_with_its_default_branch(project, repo):
     assert project("create", "engine", "--repo", "repo").exit_code == 0
     assert project("create", "uploads").exit_code == 0
     assert project("list").stdout == f"engine\ttrunk\t{repo.path.resolve()}\nuploads\t-\t-\n"
+    listed = json.loads(project("list", "--json").stdout)["projects"]
+    assert listed[1] == {"name": "uploads", "repo": None, "branch": None, "public": False}
     assert "exists already" in project("create", "engine").stderr
+
+
+def test_a_project_follows_its_repository_to_a_new_address_and_branch(project, service, repo, tmp_path):
+    agent = service.started()
+    landed, stranger = agent.land(), Repo(tmp_path / "stranger")
+    stranger.git("commit", "--amend", "-qm", "Another start")
+    project("create", "uploads")
+    before = service.stored()
+    for arguments, message in (
+        (["engine", "--repo", "stranger"], "none of the project's commits"),
+        (["engine", "--repo", "nowhere", "--public"], "nowhere"),
+        (["engine", "--branch", "trunk"], "no branch 'trunk'"),
+        (["engine", "--repo", ""], "--repo must be"),
+        (["uploads", "--repo", "repo"], "has no repository"),
+    ):
+        refused = project("set", *arguments)
+        assert (refused.exit_code, message in refused.stderr, service.stored()) == (2, True, before)
+    repo.git("branch", "-m", "trunk")
+    repo.path = repo.path.rename(tmp_path / "moved")
+    service.poll()
+    assert "trunk of" in project("set", "engine", "--repo", "moved", "--branch", "trunk").stdout
+    newest = repo.commit()
+    service.poll()
+    lease = agent.lease()
+    assert (lease["repo"], lease["base"], lease["head"]) == (str(repo.path.resolve()), landed, newest)
+    assert (agent.lease(), service.api("GET", "/projects/engine/commits").json()["dropped"]) == (None, [])
 
 
 def test_from_names_the_first_commit_to_measure(project, service, repo):
@@ -43,6 +72,10 @@ def test_from_names_the_first_commit_to_measure(project, service, repo):
         (["a/b"], "no project name"),
         (["engine", "--from", "HEAD"], "needs --repo"),
         (["engine", "--repo", "nowhere"], "nowhere"),
+        (["engine", "--repo", "~no-such-user/repo"], "no-such-user"),
+        (["engine", "--repo", ""], "--repo must be"),
+        (["engine", "--branch", "a\nb"], "--branch must be"),
+        (["engine", "--branch", "a\udcff"], "--branch must be"),
         (["engine", "--repo", "repo", "--branch", "trunk"], "no branch 'trunk'"),
         (["engine", "--repo", "repo", "--from", "v9"], "'v9' is not a commit"),
         (["engine", "--repo", "repo", "--branch", "main", "--from", "topic"], "first-parent line"),

@@ -136,10 +136,11 @@ def test_planted_secrets_show_nowhere(service, remote, site, tmp_path):
         careless = [
             client.get(f"/api/v1/projects/engine/jobs?state={token}"),
             client.get(f"/{token}", headers=bearer(token)),
+            client.get(f"/api/v1/projects/engine/compare?base={token}"),
             client.get("/metrics", headers=bearer(token)),
             client.post("/sign-in", json={"token": [token]}),
         ]
-        assert [each.status_code for each in careless] == [422, 404, 401, 422]
+        assert [each.status_code for each in careless] == [422, 404, 404, 401, 422]
         shown["refusals"] = "".join(each.text for each in careless)
         shown["pages"], shown["metrics"] = crawl(client), client.get("/metrics", headers=scraper).text
         elsewhere = f"postgresql://kim@/none?host={tmp_path}&password={PLANTED['database']}"
@@ -168,6 +169,8 @@ def test_planted_secrets_show_nowhere(service, remote, site, tmp_path):
         ("'https://kim:hu@sh@host:8443/a.git/': no", "'https://host:8443/a.git/': no"),
         ("https://kim:hu/sh@host/a.git", "https://host/a.git"),
         ("https://host/a.git?ref=b&private_token=hush&c=d", "https://host/a.git?ref=b&private_token=***&c=d"),
+        (f"laptime agent --token=lt_{'x-' * 21}x &", "laptime agent --token=*** &"),
+        (f"lt_{'x' * 44} halt_{'x' * 43}",) * 2,
         ("https://host:8443/@team/a.git", "https://host:8443/@team/a.git"),
         ("http://[::1]:80/a@b and kim@host", "http://[::1]:80/a@b and kim@host"),
     ],

@@ -1,5 +1,6 @@
 """Creating projects and their tokens."""
 
+import os
 import re
 from datetime import timedelta
 from pathlib import Path
@@ -8,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from tracker import git, wording
 from tracker.errors import InputError
+from tracker.schema.basics import MAX_LINE, MAX_NAME
 from tracker.store import commits, projects
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, ProjectRow, Scope
@@ -17,7 +19,6 @@ from tracker.workflows.errors import Conflict, NotFound
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 # git's own rule: a colon before any slash means a URL or host:path.
 _REMOTE = re.compile(r"[^/]*:")
-_MAX_REPO = 1000
 
 
 def existing(session: Session, name: str) -> ProjectRow:
@@ -38,6 +39,18 @@ def _refuse_taken(session: Session, name: str) -> None:
         raise Conflict(f"the project {name!r} exists already")
 
 
+def check_source(repo: str | None, branch: str | None) -> None:
+    """An empty one is what a script gives for a variable that is not set."""
+    for flag, text, most in (("--repo", repo, MAX_LINE), ("--branch", branch, MAX_NAME)):
+        if text is not None and not (text.strip() and text.isprintable() and len(text) <= most):
+            raise InputError(f"{flag} must be one line of 1 to {most:,} printable characters")
+
+
+def located(repo: str) -> str:
+    """A URL as it is, and a local path from the root."""
+    return repo if _REMOTE.match(repo) else os.path.realpath(os.path.expanduser(repo))  # noqa: PTH111
+
+
 def create(
     database: Database,
     cache: Path,
@@ -52,14 +65,13 @@ def create(
         raise InputError(f"{name!r} is no project name: use up to 100 letters, digits, '.', '_' and '-'")
     if start and not repo:
         raise InputError("--from needs --repo")
-    if repo and len(repo) > _MAX_REPO:
-        raise InputError(f"--repo is longer than {_MAX_REPO:,} characters")
+    check_source(repo, branch)
     with database.read() as session:
         _refuse_taken(session, name)
     project = ProjectRow(name=name, branch=branch, public=public)
     line: list[git.Commit] = []
     if repo:
-        project.repo = repo if _REMOTE.match(repo) else str(Path(repo).expanduser().resolve())
+        project.repo = located(repo)
         project.branch = branch or git.default_branch(project.repo)
         mirror = following.mirror_of(cache, project)
         line = git.first_parents(mirror, following.fetch(project, mirror))[::-1]
