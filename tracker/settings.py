@@ -11,7 +11,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from tracker.errors import InputError
 
-Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Folder = Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)).absolute())]  # noqa: PTH111
 
 
 def _default_database() -> str:
@@ -33,7 +33,9 @@ def _networks(text: str) -> str:
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="LAPTIME_", env_ignore_empty=True, allow_inf_nan=False)
+    model_config = SettingsConfigDict(
+        env_prefix="LAPTIME_", env_ignore_empty=True, allow_inf_nan=False, str_strip_whitespace=True
+    )
 
     database_url: Annotated[str, AfterValidator(_unambiguous)] = Field(
         default_factory=_default_database, repr=False

@@ -21,11 +21,15 @@ def _show(testbed: dict[str, Any]) -> None:
 
 
 @command.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 @remote.options
-def list_(server: str | None, token: str | None) -> None:
+def list_(as_json: bool, server: str | None, token: str | None) -> None:
     """Print each testbed's name and, after a tab, its hardware."""
     with remote.connect(server, token) as project:
         found = project.ask("GET", "testbeds")["testbeds"]
+    if as_json:
+        click.echo(json.dumps({"testbeds": found}, indent=2))
+        return
     for testbed in found:
         _show(testbed)
     if not found:

@@ -14,6 +14,7 @@ from tracker.store.models import Scope, TokenRow
 from tracker.workflows import access, projects
 
 _SPANS = {"m": timedelta(minutes=1), "h": timedelta(hours=1), "d": timedelta(days=1)}
+_SIGNS_IN = re.compile(r"(https://[^\s/@?#]+|http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?)/?")
 
 
 def _lifetime(text: str) -> timedelta:
@@ -61,8 +62,11 @@ def create(
 @database_option
 def link(project: str | None, user: str, scope: str, server: str, database_url: str | None) -> None:
     """Print a link that signs its first visitor in. It lasts a day."""
-    if not re.fullmatch(r"https?://[^\s/@?#]+/?", server.strip()):
-        raise InputError("--server must be an address such as https://laptime.example.com, with no path")
+    if not (server.strip().isprintable() and _SIGNS_IN.fullmatch(server.strip())):
+        raise InputError(
+            "--server must be an address such as https://laptime.example.com, with no path; "
+            "without HTTPS, only localhost signs in"
+        )
     with open_database(database_url).write() as session:
         found = None if project is None else projects.existing(session, project)
         address = access.link(session, server.strip(), found, Scope(scope), user)
@@ -100,12 +104,16 @@ def list_(project: str | None, as_json: bool, database_url: str | None) -> None:
 
 
 @command.command()
-@click.argument("token_id", metavar="ID", type=click.IntRange(1, 2**31 - 1))
+@click.argument("which", metavar="ID|TOKEN")
 @database_option
-def revoke(token_id: int, database_url: str | None) -> None:
+def revoke(which: str, database_url: str | None) -> None:
     """End a token now, and sign out the browsers that used it. `laptime token list` shows the ids."""
     with open_database(database_url).write() as session:
-        if (token := session.get(TokenRow, token_id)) is None:
-            raise InputError(f"there is no token {token_id}; `laptime token list` shows those that exist")
+        if re.fullmatch(r"[0-9]{1,9}", which := which.strip()):
+            token = session.get(TokenRow, int(which))
+        else:
+            token = tokens.find(session, which) if which.isascii() else None
+        if token is None:
+            raise InputError("there is no such token; `laptime token list` shows those that exist")
         token.revoked_at = token.revoked_at or now()
-    click.echo(f"Revoked token {token_id}, with scope {token.scope} in {token.project.name}.")
+    click.echo(f"Revoked token {token.id}, with scope {token.scope} in {token.project.name}.")

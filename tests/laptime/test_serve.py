@@ -7,6 +7,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from click.testing import CliRunner
 from tenacity import Retrying, retry_if_result, stop_after_delay, wait_fixed
 
@@ -70,12 +71,18 @@ def test_a_busy_port_is_one_line():
     assert "already in use" in line
 
 
-def test_a_bad_setting_is_named(service):
-    result = CliRunner().invoke(
-        main, ["serve", "--port", "0"], env=service.environment | {"LAPTIME_LEASE_SECONDS": "x"}
-    )
-    assert result.exit_code == 2
-    assert "LAPTIME_LEASE_SECONDS" in result.stderr
+@pytest.mark.parametrize(
+    ("name", "value"), [("LAPTIME_LEASE_SECONDS", "x"), ("LAPTIME_METRICS_TOKEN", " " * 16)]
+)
+def test_a_bad_setting_is_named(service, name, value):
+    result = CliRunner().invoke(main, ["project", "list"], env=service.environment | {name: value})
+    assert (result.exit_code, name in result.stderr) == (2, True)
+
+
+def test_a_setting_from_a_file_may_end_its_line(service):
+    service.create(follow=False)
+    variables = {"LAPTIME_DATABASE_URL": f"{service.settings.database_url}\r\n"}
+    assert CliRunner().invoke(main, ["project", "list"], env=variables).stdout.startswith("engine")
 
 
 def test_the_server_imports_nothing_heavy(tmp_path):

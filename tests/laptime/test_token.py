@@ -49,7 +49,24 @@ def test_tokens_are_listed_without_their_secrets_and_revoked(service):
     line = laptime(service, "token", "list", "--project", "engine").stdout
     assert line.split("\t")[:5] == ["1", "engine", "write", "revoked", "Zoë"]
     assert "lt_" not in line
-    assert laptime(service, "token", "revoke", "2").exit_code == 2
+    for unknown in ("2", "9" * 20, "lt_" + "x" * 20, "\udcff"):
+        refused = laptime(service, "token", "revoke", unknown)
+        assert (refused.exit_code, "no such token" in refused.stderr) == (2, True)
+
+
+def test_a_token_that_has_leaked_is_revoked_without_its_id(service):
+    service.create(follow=False)
+    assert "with scope write" in laptime(service, "token", "revoke", f"{service.tokens['write']}\n").stdout
+    statuses = [
+        service.api("GET", "/projects/engine/alerts", scope).status_code for scope in ("read", "write")
+    ]
+    assert statuses == [200, 401]
+
+
+@pytest.mark.parametrize("server", ["http://a.example", "https://a.example/path", "https://a\udcff"])
+def test_no_link_is_made_that_could_not_sign_in(service, server):
+    before, refused = service.stored(), laptime(service, "token", "link", "--server", server)
+    assert (refused.exit_code, "--server" in refused.stderr, service.stored()) == (2, True, before)
 
 
 @pytest.mark.parametrize(

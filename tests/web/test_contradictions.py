@@ -135,10 +135,11 @@ def test_the_command_in_the_refusal_lets_the_history_go_on(service):
     command = shlex.split(refusal(put(service, "new", **changed)).partition("any: laptime ")[2])
     with service.serving():
         variables = {"LAPTIME_SERVER": service.url, "LAPTIME_TOKEN": service.tokens["write"]}
-        done, listed, bad = (
-            CliRunner().invoke(main, arguments, env=variables)
-            for arguments in (command, ["testbed", "list"], ["testbed", "set", "my box", "H100"])
+        done, listed, document, bad = (
+            CliRunner().invoke(main, ["testbed", *arguments], env=variables)
+            for arguments in (command[1:], ["list"], ["list", "--json"], ["set", "my box", "H100"])
         )
+    assert json.loads(document.stdout) == service.api("GET", TESTBEDS).json()
     assert shlex.split(done.stdout.removeprefix("my box\t")) == ["gpu=Kim's H100", "gpus=1"]
     assert listed.stdout == done.stdout
     assert (bad.exit_code, "KEY=VALUE" in bad.stderr) == (2, True)
