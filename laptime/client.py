@@ -9,6 +9,7 @@ from urllib.parse import quote
 from tracker.client import Project
 from tracker.errors import InputError as Error
 from tracker.schema.imports import Measurement
+from tracker.schema.replies import understood
 from tracker.schema.results import Result, Run
 
 __all__ = ["Client", "Error", "Measurement", "Result", "Run"]
@@ -28,7 +29,7 @@ class Client:
         return id
 
     def run(self, id: str) -> Run:
-        return Run.model_validate(self._project.ask("GET", _path(id)))
+        return understood(Run, self._project.ask("GET", _path(id)))
 
     def runs(self) -> Iterator[tuple[str, Run]]:
         """Every run with its id, oldest commit first."""
@@ -41,7 +42,7 @@ class Client:
     ) -> list[Measurement]:
         """A case's newest results on the project's branch, oldest first."""
         found = self._project.ask("GET", "results", case=case, metric=metric, testbed=testbed, limit=limit)
-        return [Measurement.model_validate(each) for each in found["results"]]
+        return [understood(Measurement, each) for each in found["results"]]
 
     def close(self) -> None:
         self._project.close()

@@ -2,12 +2,15 @@
 
 import logging
 from collections.abc import Mapping
+from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from tracker.errors import InputError
 from tracker.git import without_credentials
@@ -27,6 +30,10 @@ _PATTERNS = {
 }
 
 
+class Error(BaseModel):
+    detail: str = Field(description="The cause. It starts with the first bad field, if there is one.")
+
+
 def _fault(error: Mapping[str, Any]) -> str:
     """pydantic's own words, except where they are for programmers."""
     own = str(error["msg"]).removeprefix("Value error, ")
@@ -34,6 +41,8 @@ def _fault(error: Mapping[str, Any]) -> str:
         case "string_pattern_mismatch":
             pattern = error["ctx"]["pattern"]
             return next((words for start, words in _PATTERNS.items() if pattern.startswith(start)), own)
+        case "extra_forbidden":
+            return f"Laptime {version('laptime')} has no such field; correct it, or upgrade the server"
         case "string_unicode":
             return "Input should have no lone surrogate, which is not Unicode text"
         case "less_than_equal" if isinstance(limit := error["ctx"]["le"], float):
@@ -62,6 +71,8 @@ def respond(request: Request, error: Exception) -> Response:
             status, detail = 400, "the body has a number with thousands of digits"
         case HTTPException():
             status, detail, headers = error.status_code, error.detail, error.headers
+        case ClientDisconnect():
+            status, detail = 400, "the body broke off"
         case RequestValidationError():
             status, detail = 422, _invalid(request, error)
         case InputError():
@@ -84,5 +95,8 @@ def respond(request: Request, error: Exception) -> Response:
 
 
 def install(app: FastAPI) -> None:
-    for kind in (HTTPException, RequestValidationError, InputError, Outage, Exception):
+    """Before any route is added, or its description would have FastAPI's own shape of an error."""
+    for kind in (HTTPException, RequestValidationError, ClientDisconnect, InputError, Outage, Exception):
         app.add_exception_handler(kind, respond)
+    app.router.responses["4XX"] = {"model": Error, "description": "Refused; nothing is stored."}
+    app.router.responses["5XX"] = {"model": Error, "description": "Send the request again later."}

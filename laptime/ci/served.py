@@ -14,6 +14,7 @@ from tracker import git
 from tracker.client import Connection, Refused
 from tracker.errors import InputError
 from tracker.forges.ruling import is_settled, rule
+from tracker.schema.replies import understood
 from tracker.schema.reviews import Review, ReviewRequest
 
 LONGEST_PAUSE = 10
@@ -36,8 +37,7 @@ class Reviewer(Connection):
                 raise
 
     def review(self, path: str) -> Review:
-        # A workflow pins its Laptime, so the server may be newer.
-        found = Review.model_validate(self.request("GET", path), extra="ignore")
+        found = understood(Review, self.request("GET", path))
         found.url = f"{self.server.strip().rstrip('/')}/{path}"
         return found
 

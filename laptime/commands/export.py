@@ -20,6 +20,7 @@ from tracker.formats import spreadsheet
 from tracker.schema.basics import Model
 from tracker.schema.imports import NamedRun
 from tracker.schema.ledger import Ledger
+from tracker.schema.replies import understood
 
 
 @click.command()
@@ -55,7 +56,7 @@ def _everything(project: Project, counts: Counter[str]) -> Iterator[Model]:
     yield from first.aliases
     ledger = None
     while ledger is None or ledger.next:
-        ledger = Ledger.model_validate(project.ask("GET", "ledger", after=ledger and ledger.next))
+        ledger = understood(Ledger, project.ask("GET", "ledger", after=ledger and ledger.next))
         counts.update(each.entry for each in ledger.entries)
         yield from ledger.entries
     for page in itertools.chain([first], pages):

@@ -1,5 +1,6 @@
 """The limits of size, depth and count, as docs/api.md states them."""
 
+import asyncio
 import json
 from pathlib import Path
 
@@ -72,7 +73,7 @@ def test_a_body_past_a_limit_or_not_json_is_refused_with_the_cause(service):
         (json.dumps(RUN | {"commit": "main"}), 422, "commit: String should be a commit's hash"),
         (json.dumps(RUN | {"branch": "a\n"}), 422, "branch: String should have no NUL, line break"),
         (json.dumps(RUN | {"date": "0001-01-01T00:00:00+05:00"}), 422, "date: "),
-        (json.dumps(RUN | {"x" * 5000: 1}), 422, "x: Extra inputs are not permitted"),
+        (json.dumps(RUN | {"x" * 5000: 1}), 422, "has no such field; correct it, or upgrade"),
     ):
         refused = put(service, body)
         assert (refused.status_code, cause in refused.json()["detail"]) == (status, True), refused.text
@@ -86,6 +87,20 @@ def test_the_limit_on_bodies(service, wrap):
     refused = put(service, wrap(body + b" "))
     assert (refused.status_code, refused.json()["detail"]) == (413, "the body is larger than 8,000,000 bytes")
     assert put(service, wrap(body)).status_code == 201
+
+
+@pytest.mark.parametrize(("method", "path"), [("PUT", "runs/one"), ("POST", "imports"), ("POST", "webhook")])
+def test_a_body_that_breaks_off_is_no_failure_of_the_servers(service, method, path):
+    service.create(follow=False)
+    address, token = f"/api/v1/projects/engine/{path}", service.tokens["write"]
+    scope = {"type": "http", "method": method, "path": address, "raw_path": address.encode()}
+    scope |= {"query_string": b"", "headers": [(b"authorization", f"Bearer {token}".encode())]}
+    coming, sent = asyncio.Queue(), asyncio.Queue()
+    coming.put_nowait({"type": "http.request", "body": json.dumps(RUN).encode(), "more_body": True})
+    coming.put_nowait({"type": "http.disconnect"})
+    before = service.stored()
+    service.client.portal.call(service.client.app, scope, coming.get, sent.put)
+    assert (sent.get_nowait()["status"], service.stored()) == (400, before)
 
 
 def test_a_file_is_not_held_to_the_limits_of_json(service):

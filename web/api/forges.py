@@ -1,16 +1,15 @@
 """Webhooks, what the CI hook calls, and the deliveries that have failed."""
 
-from typing import Annotated, Any, cast
+from typing import Annotated, cast
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from pydantic import Field
 
-from tracker.forges.forge import Kind, State
+from tracker.forges.forge import Kind
 from tracker.forges.http import Unavailable
 from tracker.forges.ruling import is_settled, rule
 from tracker.forges.webhooks import Webhook
-from tracker.schema.comparisons import Verdict
-from tracker.schema.reviews import Review, ReviewRequest
+from tracker.schema.reviews import ReviewRequest
 from tracker.store import deliveries, projects, reviews
 from tracker.store.models.forges import ReviewRow
 from tracker.workflows import connections, hooks, standing
@@ -18,18 +17,29 @@ from tracker.workflows.errors import NotFound
 from tracker.workflows.projects import existing
 from web.api.access import Acting, Readable, Writable
 from web.context import MAX_ID, Configured, Db, Id, Reading
-
-PAGE = 50
+from web.views.basics import Document
+from web.views.reviews import PAGE as PAGE
+from web.views.reviews import Deliveries, Delivery, Reviews, RuledReview, listed
 
 router = APIRouter(tags=["forges"])
 Before = Annotated[int | None, Query(ge=0, le=MAX_ID, description="Only those with a lower id.")]
 
 
-class RuledReview(Review):
-    state: State = Field(description="That of its status: only `success` and `neutral` pass.")
-    verdict: Verdict = Field(description="The worst so far, accepted slowdowns aside.")
-    summary: str
-    settled: bool = Field(description="There is no more to wait for.")
+class Heard(Document):
+    stored: bool = Field(description="False for an event that is of no concern to the bot.")
+
+
+class Requested(Document):
+    project: str
+    id: int
+
+
+class Retried(Document):
+    retried: int
+
+
+class Dismissed(Document):
+    dismissed: int
 
 
 async def _body(request: Request) -> bytes:
@@ -37,9 +47,7 @@ async def _body(request: Request) -> bytes:
 
 
 @router.post("/projects/{project}/webhook", status_code=202)
-def webhook(
-    project: str, request: Request, body: Annotated[bytes, Depends(_body)], database: Db
-) -> dict[str, bool]:
+def webhook(project: str, request: Request, body: Annotated[bytes, Depends(_body)], database: Db) -> Heard:
     """For GitHub and GitLab. The event is stored, and acted on afterwards."""
     # To a stranger, a project that is missing or has no forge looks like any other.
     unsigned = HTTPException(401, "the webhook's signature or secret token is wrong")
@@ -55,26 +63,16 @@ def webhook(
     if event := received.event(forge.repository, owner.branch):
         with database.write() as session:
             connections.store(session, owner.id, event)
-    return {"stored": event is not None}
+    return Heard(stored=event is not None)
 
 
 @router.post("/reviews")
-def request_review(
-    asked: ReviewRequest, owner: Writable, database: Db, settings: Configured
-) -> dict[str, Any]:
+def request_review(asked: ReviewRequest, owner: Writable, database: Db, settings: Configured) -> Requested:
     """Have a commit compared with its base on every testbed. The token names the project."""
     try:
-        return {"project": owner.name, "id": hooks.request(database, settings.cache_dir, owner, asked)}
+        return Requested(project=owner.name, id=hooks.request(database, settings.cache_dir, owner, asked))
     except Unavailable as error:
         raise HTTPException(503, str(error)) from None
-
-
-def _summary(row: ReviewRow) -> dict[str, Any]:
-    fields = ("id", "occasion", "head", "base", "stage", "state", "verdict", "summary", "created_at")
-    pull = row.pull and {
-        name: getattr(row.pull, name) for name in ("number", "title", "author", "state", "url")
-    }
-    return {name: getattr(row, name) for name in (*fields, "waiting")} | {"pull": pull}
 
 
 def existing_review(id: Id, owner: Readable, session: Reading) -> ReviewRow:
@@ -87,9 +85,9 @@ Found = Annotated[ReviewRow, Depends(existing_review)]
 
 
 @router.get("/projects/{project}/reviews")
-def list_reviews(project: str, owner: Readable, session: Reading, before: Before = None) -> dict[str, Any]:
-    """Each pull request's latest review, and those of other commits; the newest first."""
-    return {"reviews": [_summary(row) for row in reviews.current(session, owner.id, PAGE, before)]}
+def list_reviews(project: str, owner: Readable, session: Reading, before: Before = None) -> Reviews:
+    """Each pull request's latest review, and those of other commits."""
+    return listed(session, owner.id, before)
 
 
 @router.get("/projects/{project}/reviews/{id}")
@@ -101,23 +99,21 @@ def get_review(project: str, row: Found, session: Reading) -> RuledReview:
 
 
 @router.get("/projects/{project}/deliveries")
-def list_deliveries(project: str, owner: Readable, session: Reading) -> dict[str, Any]:
+def list_deliveries(project: str, owner: Readable, session: Reading) -> Deliveries:
     """Those that have failed, for good or so far."""
-    fields = ("key", "outgoing", "state", "tries", "error", "due_at", "changed_at")
-    found = deliveries.troubled(session, owner.id, PAGE)
-    return {"deliveries": [{name: getattr(row, name) for name in fields} for row in found]}
+    return Deliveries(deliveries=list(map(Delivery.of, deliveries.troubled(session, owner.id, PAGE))))
 
 
 @router.post("/projects/{project}/deliveries/retry")
-def retry_deliveries(project: str, actor: Acting, database: Db) -> dict[str, int]:
+def retry_deliveries(project: str, actor: Acting, database: Db) -> Retried:
     with database.write() as session:
         projects.locked(session, actor.project.id)
-        return {"retried": deliveries.retry(session, actor.project.id)}
+        return Retried(retried=deliveries.retry(session, actor.project.id))
 
 
 @router.post("/projects/{project}/deliveries/dismiss")
-def dismiss_deliveries(project: str, actor: Acting, database: Db) -> dict[str, int]:
+def dismiss_deliveries(project: str, actor: Acting, database: Db) -> Dismissed:
     """Give up on those that have failed for good."""
     with database.write() as session:
         projects.locked(session, actor.project.id)
-        return {"dismissed": deliveries.dismiss(session, actor.project.id)}
+        return Dismissed(dismissed=deliveries.dismiss(session, actor.project.id))

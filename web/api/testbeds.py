@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter
 
+from tracker.schema.basics import Model
 from tracker.schema.results import Testbed
 from tracker.store import projects
 from tracker.workflows import testbeds
@@ -11,10 +12,14 @@ from web.context import Db, Reading
 router = APIRouter(prefix="/projects/{project}/testbeds", tags=["testbeds"])
 
 
+class Testbeds(Model):
+    testbeds: list[Testbed]
+
+
 @router.get("")
-def list_testbeds(project: str, owner: Readable, session: Reading) -> dict[str, list[Testbed]]:
+def list_testbeds(project: str, owner: Readable, session: Reading) -> Testbeds:
     rows = projects.testbeds(session, owner.id)
-    return {"testbeds": [Testbed(name=row.name, hardware=row.hardware) for row in rows]}
+    return Testbeds(testbeds=[Testbed(name=row.name, hardware=row.hardware) for row in rows])
 
 
 @router.patch("")
