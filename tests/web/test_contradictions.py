@@ -47,6 +47,8 @@ def test_a_run_is_refused_alike_as_json_and_in_a_file(service, upload):
             ({"samples": [float("nan")]}, "results.1.samples.0"),
             ({"samples": [float("inf")]}, "results.1.samples.0"),
             ({"samples": [-1]}, "results.1.samples.0"),
+            ({"samples": [True]}, "results.1.samples.0"),
+            ({"samples": ["1_0"]}, "results.1.samples.0"),
             ({"samples": []}, "results.1.samples"),
             ({"benchmark": "a\0b"}, "results.1.benchmark"),
             ({"params": {"batch": "\ud800"}}, "results.1.params.batch"),
@@ -90,7 +92,7 @@ def test_an_agent_is_held_to_its_testbed_and_its_series(service, repo):
         assert refusal(registered).startswith("testbed.hardware.cores: the testbed 'cpu' has '2', not '64'")
         assert refusal(agent.answer(lease, testbed=other)).startswith("comparison.testbed.hardware.cores")
         assert "not s (lower" in refusal(agent.answer(lease, outcome(unit="s")))
-        assert "not ms (higher" in refusal(agent.answer(lease, outcome(lower_is_better=False)))
+        assert refusal(agent.answer(lease, outcome(lower_is_better=False))).startswith("lower_is_better: ")
         assert "hardware.cores" in refusal(put(service, "uploaded", hardware=other["hardware"]))
     assert agent.answer(lease).status_code == 204
 

@@ -103,11 +103,11 @@ def test_without_its_database_or_its_schema_a_server_is_alive_but_not_ready(post
     client = service.client
 
     def state():
-        return (
-            client.get("/healthz").status_code,
-            client.get("/readyz").status_code,
-            scrape(client)["database_up",],
+        got, headed = (
+            [ask(path).status_code for path in ("/healthz", "/readyz")] for ask in (client.get, client.head)
         )
+        assert got == headed
+        return (*got, scrape(client)["database_up",])
 
     assert state() == (200, 200, 1)
     postgres.stop()
