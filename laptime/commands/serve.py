@@ -102,6 +102,8 @@ def command(port: int, host: str, poll: float | None, database_url: str | None) 
             access_log=False,  # Its lines hold the query, where a careless client may put a token.
             forwarded_allow_ips=settings.trusted_proxies,
             ws="none",
+            # Longer than clients and balancers keep an idle connection, or one could be closed as it is used.
+            timeout_keep_alive=75,
             timeout_graceful_shutdown=10,
         )
         # uvicorn raises the signal again when it has drained, and a clean stop should have the status 0.
