@@ -16,6 +16,7 @@ from laptime.ci.clones import WHOLE_NAME
 from tracker.errors import InputError
 from tracker.forges import comment, markdown
 from tracker.forges.ruling import Ruling, is_settled, outcomes, rule
+from tracker.schema.basics import MAX_ID
 from tracker.schema.reviews import Review, Stage
 
 _SERVER_TAKES = ("repo", "only", "cache_gb", "testbed", "pass_env", "sandbox")
@@ -25,7 +26,7 @@ _SERVER_TAKES = ("repo", "only", "cache_gb", "testbed", "pass_env", "sandbox")
 @click.option("--base", metavar="COMMIT", help="[default: from the CI job, or the head's parent]")
 @click.option("--head", metavar="COMMIT", help="[default: from the CI job, or HEAD]")
 @click.option("--target", metavar="BRANCH", help="The branch that gives the merge base and the workload.")
-@click.option("--pull", type=click.IntRange(1, 2**31 - 1), metavar="NUMBER", help="The pull request.")
+@click.option("--pull", type=click.IntRange(1, MAX_ID), metavar="NUMBER", help="The pull request.")
 @click.option("--title", help="Its title, for a server that has no forge to ask.")
 @click.option("--server", envvar="LAPTIME_SERVER", show_envvar=True, metavar="URL", help="Use its agents.")
 @click.option("--token", envvar="LAPTIME_TOKEN", show_envvar=True, help="One with the scope write.")

@@ -6,13 +6,13 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from tracker.schema.basics import Line, Model, Name, Sha
+from tracker.schema.basics import MAX_ID, Line, Model, Name, Sha
 from tracker.schema.bot import Bot
 from tracker.schema.comparisons import Comparison, Outcome, Verdict
 
 # Only a whole name can be fetched, and only a whole name can't be imitated.
 FullSha = Annotated[str, StringConstraints(pattern=r"^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$", to_lower=True)]
-Number = Annotated[int, Field(ge=1, le=2**31 - 1)]
+Number = Annotated[int, Field(ge=1, le=MAX_ID)]
 # Long enough that a testbed which is merely down still blocks.
 RETIRED_AFTER = timedelta(days=7)
 

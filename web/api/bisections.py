@@ -6,14 +6,14 @@ from typing import Annotated, Self
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field, model_validator
 
-from tracker.schema.basics import Line, Model, Name
+from tracker.schema.basics import MAX_ID, Line, Model, Name
 from tracker.schema.bisections import Candidate, ServedBisection, State
 from tracker.schema.config import MAX_CASES
 from tracker.store import bisections as stored
 from tracker.workflows import bisections
 from web import tables
 from web.api.access import Acting, Readable
-from web.context import MAX_ID, Configured, Db, Id, Reading
+from web.context import Configured, Db, Id, Reading
 
 MAX_LISTED = 200
 

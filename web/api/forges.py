@@ -9,6 +9,7 @@ from tracker.forges.forge import Kind
 from tracker.forges.http import Unavailable
 from tracker.forges.ruling import is_settled, rule
 from tracker.forges.webhooks import Webhook
+from tracker.schema.basics import MAX_ID
 from tracker.schema.reviews import ReviewRequest
 from tracker.store import deliveries, projects, reviews
 from tracker.store.models.forges import ReviewRow
@@ -16,7 +17,7 @@ from tracker.workflows import connections, hooks, standing
 from tracker.workflows.errors import NotFound
 from tracker.workflows.projects import existing
 from web.api.access import Acting, Readable, Writable
-from web.context import MAX_ID, Configured, Db, Id, Reading
+from web.context import Configured, Db, Id, Reading
 from web.views.basics import Document
 from web.views.reviews import PAGE as PAGE
 from web.views.reviews import Deliveries, Delivery, Reviews, RuledReview, listed

@@ -4,12 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query
 
+from tracker.schema.basics import MAX_ID
 from tracker.schema.ledger import Ledger, Restored
 from tracker.store import ledger as stored
 from tracker.store.models import ProjectRow, Scope
 from tracker.workflows import ledger
 from web.api.access import Calling, Readable
-from web.context import MAX_ID, Db, Reading
+from web.context import Db, Reading
 
 router = APIRouter(prefix="/projects/{project}/ledger", tags=["imports"])
 
