@@ -14,12 +14,13 @@ Split = dict[str, tuple[list[subsets.Settings], list[subsets.Settings]]]
 def sentence(outcomes: Sequence[Outcome]) -> str:
     """Give it all of a comparison's results. It is empty if nothing changed, or there is only one case."""
     verdicts: dict[str, list[Verdict]] = {}
-    cases = {each.case: each for each in outcomes if each.gates and each.verdict is not Verdict.SKIPPED}
-    for each in outcomes:
-        if each.gates and each.case in cases:
+    gating = [(each.case, each) for each in outcomes if each.gates]
+    cases = {case: each for case, each in gating if each.verdict is not Verdict.SKIPPED}
+    for case, each in gating:
+        if case in cases:
             # A base that could not be measured says nothing about the head.
             unknown = each.trouble is not None and (each.trouble.side == "base" or each.trouble.inherited)
-            verdicts.setdefault(each.case, []).append(Verdict.INCONCLUSIVE if unknown else each.verdict)
+            verdicts.setdefault(case, []).append(Verdict.INCONCLUSIVE if unknown else each.verdict)
     seen = {verdict for own in verdicts.values() for verdict in own}
     change = worst(seen - {Verdict.INCONCLUSIVE, Verdict.SAME})
     if change is Verdict.SKIPPED or len(cases) < 2:

@@ -26,8 +26,10 @@ def _value(settings: Settings, param: str) -> str | None:
 
 
 def _matching(cases: list[Settings], rule: Rule, ignored: str | None = None) -> list[Settings]:
-    conditions = [(param, values) for param, values in rule.items() if param != ignored]
-    return [each for each in cases if all(_value(each, param) in values for param, values in conditions)]
+    for param, values in rule.items():
+        if param != ignored:
+            cases = [each for each in cases if _value(each, param) in values]
+    return cases
 
 
 def _rules(inside: list[Settings], outside: list[Settings]) -> list[Rule]:

@@ -88,8 +88,11 @@ def number(value: float) -> str:
 
 
 def _scaled(value: float, scales: dict[str, float]) -> str:
-    unit = next((unit for unit, size in scales.items() if value >= size * 0.9995), list(scales)[-1])
-    return f"{number(value / scales[unit])} {unit}"
+    """The scales go from large to small, and the last one takes whatever is left."""
+    for unit, size in scales.items():  # noqa: B007
+        if value >= size * 0.9995:
+            break
+    return f"{number(value / size)} {unit}"
 
 
 def quantity(value: float, unit: str) -> str:

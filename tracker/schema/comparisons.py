@@ -40,7 +40,10 @@ class Verdict(StrEnum):
     @property
     def severity(self) -> int:
         """0 is the worst."""
-        return list(Verdict).index(self)
+        return _SEVERITY[self]
+
+
+_SEVERITY = {verdict: index for index, verdict in enumerate(Verdict)}
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:

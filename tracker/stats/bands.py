@@ -1,11 +1,11 @@
 """The band that a history's points fall in when nothing changes. It is drawn, and decides nothing."""
 
 import itertools
-import statistics
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 # A longer stretch gets several bands, so that they follow drift.
 LONGEST = 50
@@ -25,6 +25,17 @@ class Band(NamedTuple):
     high: float
 
 
+def _medians(
+    values: NDArray[np.float64], starts: NDArray[np.int64], counts: NDArray[np.int64]
+) -> NDArray[np.float64]:
+    """Of many short stretches at once. Each is a row, which is filled up with infinity."""
+    columns, rows = np.arange(LONGEST), np.arange(len(starts))
+    table = np.where(columns < counts[:, None], values.take(starts[:, None] + columns, mode="clip"), np.inf)
+    table.sort()
+    medians: NDArray[np.float64] = (table[rows, (counts - 1) // 2] + table[rows, counts // 2]) / 2
+    return medians
+
+
 def bands(values: Sequence[float], steps: Iterable[int]) -> list[Band]:
     """`steps` are the indices at which a new level starts. Noise is taken to scale with the level."""
     edges = sorted({0, len(values), *(step for step in steps if 0 < step < len(values))})
@@ -34,12 +45,17 @@ def bands(values: Sequence[float], steps: Iterable[int]) -> list[Band]:
     quiet = np.delete(moves, [edge - 1 for edge in edges[1:-1]])
     if len(quiet) < FEWEST:
         return []
-    overall, found = statistics.median(quiet.tolist()), []
+    cuts = [0]
     for first, last in itertools.pairwise(edges):
-        cuts = np.linspace(first, last, -(-(last - first) // LONGEST) + 1).astype(int).tolist()
-        for start, stop in itertools.pairwise(cuts):
-            level = statistics.median(values[start:stop])
-            noise = statistics.median(moves[start : stop - 1].tolist()) if stop - start > ENOUGH else overall
-            reach = level * noise * _REACH
-            found.append(Band(start, stop, level, max(0, level - reach), level + reach))
-    return found
+        parts = -(-(last - first) // LONGEST)
+        cuts += [first + (last - first) * part // parts for part in range(1, parts + 1)]
+    starts, counts = np.array(cuts[:-1]), np.diff(cuts)
+    levels = _medians(points, starts, counts)
+    noise = np.where(counts > ENOUGH, _medians(moves, starts, counts - 1), np.median(quiet))
+    reaches = levels * noise * _REACH
+    return [
+        Band(*span, level, max(0, level - reach), level + reach)
+        for span, level, reach in zip(
+            itertools.pairwise(cuts), levels.tolist(), reaches.tolist(), strict=True
+        )
+    ]
