@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session, aliased
 
 from tracker.schema.comparisons import Verdict
@@ -11,6 +11,17 @@ from tracker.store.models import AlertKind, AlertRow, ChangeRow, CommitRow, Move
 _ON_BRANCH = CommitRow.position.is_not(None)
 _STANDS = _ON_BRANCH & (AlertRow.standing != Standing.WITHDRAWN)
 _WITH_COMMIT = select(AlertRow).join(CommitRow, AlertRow.commit_id == CommitRow.id)
+# Every answer asks this, and building a query costs more than answering it.
+_FIXER = aliased(CommitRow)
+_UNSETTLED = (
+    select(MoveRow)
+    .join(MoveRow.outcome)
+    .join(MoveRow.alert)
+    .join(AlertRow.commit)
+    .outerjoin(_FIXER, MoveRow.fixed_by_id == _FIXER.id)
+    .where(AlertRow.project_id == bindparam("project"), _ON_BRANCH, OutcomeRow.verdict != Verdict.FASTER)
+    .where(_FIXER.position.is_(None) | (_FIXER.position >= bindparam("position")))
+)
 
 
 def get(session: Session, project_id: int, alert_id: int) -> AlertRow | None:
@@ -51,14 +62,4 @@ def moves(session: Session, alert: AlertRow) -> Sequence[MoveRow]:
 
 def unsettled_moves(session: Session, project_id: int, position: int) -> Sequence[MoveRow]:
     """The regressions whose fate can change when the branch, or what is known of it, does from here on."""
-    fixer = aliased(CommitRow)
-    query = (
-        select(MoveRow)
-        .join(MoveRow.outcome)
-        .join(MoveRow.alert)
-        .join(AlertRow.commit)
-        .outerjoin(fixer, MoveRow.fixed_by_id == fixer.id)
-        .where(AlertRow.project_id == project_id, _ON_BRANCH, OutcomeRow.verdict != Verdict.FASTER)
-        .where(fixer.position.is_(None) | (fixer.position >= position))
-    )
-    return session.scalars(query).all()
+    return session.scalars(_UNSETTLED, {"project": project_id, "position": position}).all()
