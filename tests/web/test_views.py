@@ -1,5 +1,7 @@
 """Histories, comparing, curves, the grid and the queue, through their JSON and CSV."""
 
+import re
+
 import pytest
 
 from tests.web.busy import BENCHMARK, CASE, PROJECT, TESTBED, TITLE, fill, get, post, sweep, table
@@ -40,6 +42,31 @@ def test_ancestry_orders_histories_and_sparklines_whatever_arrives_last(service,
     listed = {each["case"]: (each["recent"], each["latest"]) for each in get(service, "/series")["series"]}
     assert listed == {"decode": ([4, 5, 6], 6), "retired": ([5], 5)}
     assert get(service, "/series", q="CPU ret")["total"] == 1
+
+
+@pytest.mark.parametrize("most", [3, 4, 5, 6, 8])
+def test_a_long_history_comes_in_parts_that_split_no_commit(service, monkeypatch, most):
+    monkeypatch.setattr("web.views.series.MAX_POINTS", most)
+    service.create(follow=False)
+    for at, value in [(1, 1), (2, 1), (2, 2), (2, 9), (3, 3), (4, 4), (5, 5), (6, 6)]:
+        service.upload(str(at) * 40, {"decode": value}, detect=False)
+    parts = [get(service, "/series/1")]
+    while parts[0]["older"]:
+        parts.insert(0, get(service, "/series/1", before=parts[0]["older"]))
+    assert [value for part in parts for value in part["points"]["value"]] == [1, 2, 3, 4, 5, 6]
+    assert all(0 < len(part["points"]["value"]) <= most for part in parts)
+
+
+def test_a_page_of_stored_values_has_the_worst_and_counts_them_all(service, monkeypatch):
+    monkeypatch.setattr("web.pages.tables.MAX_ROWS", 2)
+    service.create(follow=False)
+    service.upload("a" * 40, {"mild": 1, "level": 1, "worst": 1}, detect=False)
+    service.upload("b" * 40, {"mild": 2, "level": 1, "worst": 3}, detect=False)
+    page = service.page(f"/compare?base={'a' * 40}")
+    assert re.findall(r'class="case"[^>]*>(\w+)', page) == ["worst", "mild"]
+    assert 'Stored values <span class="count">3' in page
+    assert "The first 2." in page
+    assert len(get(service, "/compare", base="a" * 40)["differences"]) == 3
 
 
 def test_comparing_tags_and_branches_from_what_is_stored(service, repo):

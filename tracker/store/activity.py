@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, ScalarSelect, func, select
+from sqlalchemy import ColumnElement, ScalarSelect, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from tracker.store import jobs
@@ -36,23 +36,29 @@ class Activity(NamedTuple):
     earlier_run: datetime | None  # `PACE_RUNS` before the last.
 
 
-def of_testbeds(session: Session, project_id: int) -> list[Activity]:
-    def counted(*conditions: ColumnElement[bool]) -> ScalarSelect[int]:
-        return select(func.count()).where(JobRow.testbed_id == TestbedRow.id, *conditions).scalar_subquery()
+def _counted(*conditions: ColumnElement[bool]) -> ScalarSelect[int]:
+    return select(func.count()).where(JobRow.testbed_id == TestbedRow.id, *conditions).scalar_subquery()
 
-    run = select(RunRow.created_at).where(RunRow.testbed_id == TestbedRow.id)
-    run = run.order_by(RunRow.created_at.desc()).limit(1)
-    query = select(
+
+# Every page asks this, so it is built once.
+_RUNS = select(RunRow.created_at).filter_by(testbed_id=TestbedRow.id).order_by(RunRow.created_at.desc())
+_ACTIVITY = (
+    select(
         TestbedRow.name,
-        counted(_UNFINISHED),
-        counted(_UNFINISHED, JobRow.log != "", JobRow.tries > 1),
-        counted(JobRow.state == JobState.FAILED),
+        _counted(_UNFINISHED),
+        _counted(_UNFINISHED, JobRow.log != "", JobRow.tries > 1),
+        _counted(JobRow.state == JobState.FAILED),
         select(func.max(AgentRow.seen_at)).where(AgentRow.testbed_id == TestbedRow.id).scalar_subquery(),
-        run.scalar_subquery(),
-        run.offset(PACE_RUNS).scalar_subquery(),
+        _RUNS.limit(1).scalar_subquery(),
+        _RUNS.limit(1).offset(PACE_RUNS).scalar_subquery(),
     )
-    query = query.where(TestbedRow.project_id == project_id).order_by(TestbedRow.name)
-    return [Activity._make(row) for row in session.execute(query)]
+    .where(TestbedRow.project_id == bindparam("project"))
+    .order_by(TestbedRow.name)
+)
+
+
+def of_testbeds(session: Session, project_id: int) -> list[Activity]:
+    return [Activity._make(row) for row in session.execute(_ACTIVITY, {"project": project_id})]
 
 
 def held(session: Session, agents: Sequence[AgentRow]) -> dict[int, int]:

@@ -1,9 +1,10 @@
 """Queries for charts. They read bare columns, since a history can have 10,000 points."""
 
 from collections.abc import Collection, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from tracker.store import bulk
@@ -13,31 +14,66 @@ from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow, Testbe
 class Points(NamedTuple):
     """Columns, with one entry for each run, in ancestry order."""
 
-    positions: Sequence[int] = ()
-    commits: Sequence[str] = ()
-    values: Sequence[float] = ()
-    runs: Sequence[int] = ()
-    environments: Sequence[int] = ()
+    positions: Sequence[int]
+    commits: Sequence[str]
+    values: Sequence[float]
+    runs: Sequence[int]
+    environments: Sequence[int]
+    more: bool  # Earlier runs were left out.
+
+
+_OF_SERIES = ResultRow.series_id == bindparam("series")
+_COUNT = select(func.count()).select_from(
+    select(ResultRow.run_id).where(_OF_SERIES).limit(bindparam("limit")).subquery()
+)
+_RUNS = (
+    select(CommitRow.position, ResultRow.run_id, CommitRow.sha, ResultRow.value, ResultRow.environment_sum)
+    .join_from(ResultRow, CommitRow, CommitRow.id == ResultRow.commit_id)
+    .where(_OF_SERIES, CommitRow.position.is_not(None))
+    .execution_options(binary=True)
+)
+_NEWEST = _RUNS.order_by(CommitRow.position.desc(), ResultRow.run_id.desc()).limit(bindparam("limit"))
+_BEFORE = _NEWEST.where(CommitRow.position < bindparam("before"))
+_PROJECT = select(TestbedRow.project_id).join(SeriesRow).where(SeriesRow.id == bindparam("series"))
+_NEAR = (
+    CommitRow.project_id == _PROJECT.scalar_subquery(),
+    CommitRow.position >= bindparam("first"),
+    CommitRow.position < bindparam("before"),
+)
+# The index of results knows commits only by their ids. The sum keeps a planner from walking all of those.
+_LOWEST, _HIGHEST = (
+    select(end).where(*_NEAR).correlate(None).scalar_subquery()
+    for end in (func.min(CommitRow.id + 0), func.max(CommitRow.id + 0))
+)
+_JUST_BEFORE = _NEWEST.where(*_NEAR, ResultRow.commit_id.between(_LOWEST, _HIGHEST))
+
+
+def _newest(session: Session, series_id: int, before: int | None, limit: int) -> list[Any]:
+    """Newest first."""
+    given = {"series": series_id, "before": before, "limit": limit}
+    if before is not None:
+        # An alert's short chart is nearly always within twice as many commits, which spares reading the rest.
+        rows = bulk.plain(session, _JUST_BEFORE, given | {"first": before - 2 * limit})
+        return rows if len(rows) == limit or before <= 2 * limit else bulk.plain(session, _BEFORE, given)
+    # Runs arrive nearly in order, which Python's sort gains from and a database's does not. That pays for
+    # reading up to half as many again as are wanted.
+    most = limit + limit // 2
+    if session.execute(_COUNT, given | {"limit": most}).scalar_one() < most:
+        return sorted(bulk.plain(session, _RUNS, given), reverse=True)[:limit]
+    return bulk.plain(session, _NEWEST, given)
 
 
 def points(session: Session, series_id: int, before: int | None, limit: int) -> Points:
-    """The newest on the branch, or the newest before a position."""
-    query = (
-        select(
-            CommitRow.position, CommitRow.sha, ResultRow.value, ResultRow.run_id, ResultRow.environment_sum
-        )
-        .join_from(ResultRow, CommitRow, CommitRow.id == ResultRow.commit_id)
-        .where(ResultRow.series_id == series_id)
-        .where(CommitRow.position.is_not(None) if before is None else CommitRow.position < before)
-        .order_by(CommitRow.position.desc(), ResultRow.run_id.desc())
-    )
-    rows: list[Any] = []
-    # An alert's short chart is nearly always within twice as many commits, which spares reading the rest.
-    if before is not None and before > 2 * limit:
-        rows = bulk.plain(session, query.where(CommitRow.position >= before - 2 * limit).limit(limit))
-    if len(rows) < limit:
-        rows = bulk.plain(session, query.limit(limit))
-    return Points(*zip(*rows[::-1], strict=True))
+    """The newest runs on the branch, or the newest before a position."""
+    rows = _newest(session, series_id, before, limit + 1)
+    if more := len(rows) > limit:
+        # Some of a commit's runs would give it another value than all of them do.
+        cut = rows.pop()[0]
+        while rows[-1][0] == cut != rows[0][0]:
+            rows.pop()
+    rows.reverse()
+    positions, runs, commits, values, sums = (tuple(map(itemgetter(at), rows)) for at in range(5))
+    return Points(positions, commits, values, runs, sums, more)
 
 
 def environments(session: Session, run_ids: Collection[int]) -> dict[int, dict[str, Any]]:

@@ -1,8 +1,9 @@
 """Queries for comparisons and their outcomes."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
-from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy import BindParameter, ColumnElement, Select, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from tracker.schema.comparisons import Comparison, Outcome, Verdict
@@ -23,6 +24,7 @@ _OWN_FIELDS = (
     *("gates", "verdict", "ratio", "low", "high", "sensitivity", "base", "before", "after"),
     *("base_samples", "head_samples", "work", "trouble", "advice"),
 )
+_MOVED = (Verdict.SLOWER, Verdict.FASTER)
 _BROKEN = (Verdict.WRONG, Verdict.FAILED)
 
 
@@ -42,8 +44,12 @@ def add_outcomes(session: Session, row: ComparisonRow, outcomes: Sequence[Outcom
     return rows
 
 
+def fields(row: OutcomeRow) -> dict[str, Any]:
+    return series.fields(row.series) | {name: getattr(row, name) for name in _OWN_FIELDS}
+
+
 def as_outcome(row: OutcomeRow) -> Outcome:
-    return Outcome(**series.fields(row.series), **{name: getattr(row, name) for name in _OWN_FIELDS})
+    return Outcome(**fields(row))
 
 
 def outcomes(session: Session, comparison: ComparisonRow) -> Sequence[OutcomeRow]:
@@ -69,7 +75,7 @@ def of_alert(session: Session, alert: AlertRow) -> Sequence[ComparisonRow]:
     return session.scalars(query.order_by(ComparisonRow.id)).all()
 
 
-def _landed(testbed_id: int) -> Select[OutcomeRow, CommitRow]:
+def _landed(testbed_id: int | BindParameter[int]) -> Select[OutcomeRow, CommitRow]:
     """A testbed's gating outcomes for commits on the branch, each with its commit."""
     return (
         select(OutcomeRow, CommitRow)
@@ -90,7 +96,7 @@ def _of_case(like: SeriesRow, *conditions: ColumnElement[bool]) -> Select[Outcom
 
 def later_changes(session: Session, like: SeriesRow, position: int) -> list[tuple[OutcomeRow, CommitRow]]:
     """A metric's decided changes after a position, oldest first."""
-    decided = OutcomeRow.verdict.in_([Verdict.SLOWER, Verdict.FASTER])
+    decided = OutcomeRow.verdict.in_(_MOVED)
     query = _of_case(like, SeriesRow.metric == like.metric, decided, CommitRow.position > position)
     return [(outcome, commit) for outcome, commit in session.execute(query.order_by(CommitRow.position))]
 
@@ -102,14 +108,24 @@ def next_measured(session: Session, like: SeriesRow, position: int) -> CommitRow
     return session.scalar(query.order_by(CommitRow.position).limit(1))
 
 
+_CASE_HISTORY = (
+    _landed(bindparam("testbed"))
+    .where(SeriesRow.case == bindparam("case"))
+    .where(
+        (OutcomeRow.series_id == bindparam("series")) & OutcomeRow.verdict.in_(_MOVED)
+        | OutcomeRow.broken & (SeriesRow.version == bindparam("version"))
+    )
+    # It follows from those two, but lets the index skip all that stayed the same.
+    .where(OutcomeRow.verdict.in_([*_MOVED, *_BROKEN]))
+    .order_by(CommitRow.position.desc())
+    .limit(bindparam("limit"))
+)
+
+
 def case_history(session: Session, like: SeriesRow, limit: int) -> list[tuple[OutcomeRow, CommitRow]]:
     """Where the series moved or its case was broken, newest first."""
-    moved = (OutcomeRow.series_id == like.id) & OutcomeRow.verdict.in_([Verdict.SLOWER, Verdict.FASTER])
-    broken = OutcomeRow.broken & (SeriesRow.version == like.version)
-    # It follows from the two, but lets the index skip all that stayed the same.
-    rare = OutcomeRow.verdict.in_([Verdict.SLOWER, Verdict.FASTER, *_BROKEN])
-    query = _of_case(like, rare, moved | broken).order_by(CommitRow.position.desc()).limit(limit)
-    return [(outcome, commit) for outcome, commit in session.execute(query)]
+    given = {"testbed": like.testbed_id, "case": like.case, "series": like.id, "version": like.version}
+    return [(outcome, commit) for outcome, commit in session.execute(_CASE_HISTORY, given | {"limit": limit})]
 
 
 def broken_cases(session: Session, testbed_id: int, commits: Sequence[CommitRow]) -> dict[int, set[str]]:

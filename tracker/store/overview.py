@@ -1,44 +1,21 @@
-"""Queries across many series: a search, their latest values, and their values at one commit."""
+"""Queries across many series: a search, their latest values, and their outcomes."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from functools import cache
 
-from sqlalchemy import func, or_, select, union
+from sqlalchemy import Select, bindparam, func, or_, select, union_all
 from sqlalchemy.orm import Session, aliased
 
-from tracker.store.bulk import among
+from tracker.store.bulk import among, plain
+from tracker.store.limits import constant
 from tracker.store.models import (
     CommitRow,
     ComparisonRow,
     OutcomeRow,
     ResultRow,
-    RunRow,
     SeriesRow,
     TestbedRow,
 )
-
-# A branch that runs name, but that the project doesn't follow, is looked for among this many of the latest.
-BRANCH_RUNS = 1000
-
-
-class Described(NamedTuple):
-    """What a SeriesRow says, at a tenth of the cost of loading one."""
-
-    testbed: TestbedRow
-    id: int
-    case: str
-    benchmark: str
-    params: dict[str, Any]
-    metric: str
-    version: str
-    unit: str
-    lower_is_better: bool
-    gates: bool
-
-
-class Value(NamedTuple):
-    series: Described
-    value: float
 
 
 def search(
@@ -56,6 +33,28 @@ def search(
     return session.scalars(query.offset(offset).limit(limit)).all(), total
 
 
+@cache
+def _recent(count: int) -> Select[int, float]:
+    own = aliased(ResultRow)
+    nth = select(own.commit_id).where(own.series_id == SeriesRow.id).order_by(own.commit_id.desc())
+    since = func.coalesce(nth.offset(constant(count - 1)).limit(constant(1)).scalar_subquery(), 0)
+    starts = select(SeriesRow.id, since.label("since")).where(among(SeriesRow.id, "series"))
+    start = starts.cte().prefix_with("MATERIALIZED")
+    newest = (
+        select(CommitRow.id).filter_by(project_id=bindparam("project")).where(CommitRow.position.is_not(None))
+    )
+    tip = newest.order_by(CommitRow.position.desc()).limit(constant(count)).subquery()
+    pairs = select(start.c.id, tip.c.id.label("commit")).join(tip, tip.c.id < start.c.since)
+    missed = pairs.cte().prefix_with("MATERIALIZED")
+    keys = select(ResultRow.series_id, ResultRow.commit_id, ResultRow.run_id, ResultRow.value)
+    both = union_all(
+        keys.join(start, (ResultRow.series_id == start.c.id) & (ResultRow.commit_id >= start.c.since)),
+        keys.join(missed, (ResultRow.series_id == missed.c.id) & (ResultRow.commit_id == missed.c.commit)),
+    ).subquery()
+    query = select(both.c.series_id, both.c.value).join(CommitRow, CommitRow.id == both.c.commit_id)
+    return query.where(CommitRow.position.is_not(None)).order_by(CommitRow.position, both.c.run_id)
+
+
 def recent(
     session: Session, project_id: int, series_ids: Sequence[int], count: int
 ) -> dict[int, list[float]]:
@@ -63,37 +62,12 @@ def recent(
 
     They are at the commits that arrived last, or, after old runs were imported, at the newest ones.
     """
-    own = aliased(ResultRow)
-    nth = select(own.commit_id).where(own.series_id == SeriesRow.id).order_by(own.commit_id.desc())
-    since = func.coalesce(nth.offset(count - 1).limit(1).scalar_subquery(), 0).label("since")
-    starts = select(SeriesRow.id, since).where(among(SeriesRow.id, series_ids))
-    start = starts.cte().prefix_with("MATERIALIZED")
-    keys = select(ResultRow.series_id, ResultRow.commit_id, ResultRow.run_id, ResultRow.value)
-    arrived = keys.join(start, (start.c.id == ResultRow.series_id) & (ResultRow.commit_id >= start.c.since))
-    tip = select(CommitRow.id).filter_by(project_id=project_id).where(CommitRow.position.is_not(None))
-    at_tip = ResultRow.commit_id.in_(tip.order_by(CommitRow.position.desc()).limit(count))
-    both = union(arrived, keys.where(among(ResultRow.series_id, series_ids), at_tip)).subquery()
-    query = select(both.c.series_id, both.c.value).join(CommitRow, CommitRow.id == both.c.commit_id)
-    query = query.where(CommitRow.position.is_not(None)).order_by(CommitRow.position, both.c.run_id)
     found: dict[int, list[float]] = {series_id: [] for series_id in series_ids}
-    for series_id, value in session.execute(query):
+    for series_id, value in plain(
+        session, _recent(count), {"project": project_id, "series": list(series_ids)}
+    ):
         found[series_id].append(value)
     return {series_id: values[-count:] for series_id, values in found.items()}
-
-
-def values_at(session: Session, commit_id: int, testbed: TestbedRow) -> dict[int, Value]:
-    """By series. Where a commit ran more than once, its latest run speaks."""
-    runs = select(RunRow.id).filter_by(commit_id=commit_id).where(RunRow.testbed_id + 0 == testbed.id)
-    query = select(ResultRow.series_id, ResultRow.value).where(ResultRow.run_id.in_(runs))
-    values = dict(session.connection().execute(query.order_by(ResultRow.run_id, ResultRow.ordinal)).all())
-    # A view's two commits mostly have the same series.
-    known: dict[int, Described] = session.info.setdefault(Described, {})
-    described = select(*(getattr(SeriesRow, name) for name in Described._fields[1:]))
-    described = described.where(among(SeriesRow.id, values.keys() - known.keys()))
-    rows: Sequence[Any] = session.connection().execute(described).all()
-    for row in rows:
-        known[row[0]] = Described(testbed, *row)
-    return {series_id: Value(known[series_id], value) for series_id, value in values.items()}
 
 
 def outcomes(session: Session, comparisons: Sequence[ComparisonRow]) -> dict[int, list[OutcomeRow]]:
@@ -103,24 +77,3 @@ def outcomes(session: Session, comparisons: Sequence[ComparisonRow]) -> dict[int
     for outcome in session.scalars(query):
         found[outcome.comparison_id].append(outcome)
     return found
-
-
-def measured(session: Session, testbed: TestbedRow, commit: CommitRow | None) -> CommitRow | None:
-    """The commit if it has a run on the testbed, or else its nearest ancestor on the branch that has."""
-    has_run = select(RunRow.id).where(RunRow.commit_id == CommitRow.id, RunRow.testbed_id + 0 == testbed.id)
-    query = select(CommitRow).filter_by(project_id=testbed.project_id).where(has_run.exists())
-    if commit is None:
-        query = query.where(CommitRow.position.is_not(None))
-    elif commit.position is None:
-        query = query.where(CommitRow.id == commit.id)
-    else:
-        query = query.where(CommitRow.position <= commit.position)
-    return session.scalar(query.order_by(CommitRow.position.desc()).limit(1))
-
-
-def latest_on(session: Session, project_id: int, branch: str) -> CommitRow | None:
-    """The commit of the latest run that names a branch."""
-    latest = select(RunRow.id).filter_by(project_id=project_id).order_by(RunRow.id.desc()).limit(BRANCH_RUNS)
-    query = select(CommitRow).join(RunRow).where(RunRow.id.in_(latest))
-    query = query.where(RunRow.header["branch"].as_string() == branch)
-    return session.scalar(query.order_by(RunRow.id.desc()).limit(1))

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from tracker.schema.comparisons import Verdict
 from tracker.store import jobs
+from tracker.store.limits import constant
 from tracker.store.models import CommitRow, ComparisonRow, JobRow, OutcomeRow
 
 RECENT_COMMITS = 100
@@ -15,7 +16,7 @@ RECENT_COMMITS = 100
 def recent(session: Session, project_id: int, limit: int) -> Sequence[ComparisonRow]:
     """Among the branch's newest commits, the largest estimated slowdown first."""
     newest = select(CommitRow.id).filter_by(project_id=project_id).where(CommitRow.position.is_not(None))
-    newest = newest.order_by(CommitRow.position.desc()).limit(RECENT_COMMITS)
+    newest = newest.order_by(CommitRow.position.desc()).limit(constant(RECENT_COMMITS))
     worst = select(func.max(OutcomeRow.ratio)).where(OutcomeRow.comparison_id == ComparisonRow.id)
     worst = worst.where(OutcomeRow.gates, OutcomeRow.verdict == Verdict.INCONCLUSIVE)
     query = select(ComparisonRow).filter_by(verdict=Verdict.INCONCLUSIVE).join(JobRow)

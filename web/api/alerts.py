@@ -69,7 +69,8 @@ def get_inbox(
 ) -> lists.Inbox | Response:
     if format == "json":
         return lists.trays(session, owner, tray, wanted, offset)
-    found = inbox.in_tray(session, owner.id, tray or "open", wanted, offset, MAX_ALERTS)
+    page = range(offset, offset + MAX_ALERTS)
+    [found] = inbox.in_trays(session, owner.id, wanted, tray or "open", page).values()
     return tables.of_documents("alerts", lists.Alert, [lists.alert(*each) for each in found])
 
 

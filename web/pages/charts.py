@@ -1,7 +1,7 @@
 """The data that static/history.js and static/curves.js draw. All text is plain; they escape it for Plotly."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tracker import wording
@@ -9,7 +9,7 @@ from tracker.schema.findings import Finding
 from tracker.store.models import Standing
 from web.pages import tables
 from web.views.curves import Chart, Curves
-from web.views.history import Change, History
+from web.views.history import Change, History, Points
 from web.views.series import MAX_POINTS
 
 MAX_FINDINGS = 20
@@ -21,6 +21,14 @@ SHA_DIGITS = 10
 
 def _short(value: float) -> float:
     return float(f"{value:.4g}")
+
+
+def _packed(points: Points, positions: list[int]) -> str:
+    """A word for each position, empty where there is no point. JSON's numbers take thrice as long."""
+    values: Iterable[float | None] = points.value
+    if points.position != positions:
+        values = map(dict(zip(points.position, points.value, strict=True)).get, positions)
+    return " ".join(["" if value is None else f"{value:.4g}" for value in values])
 
 
 def _range(change: Change) -> dict[str, Any]:
@@ -38,17 +46,13 @@ def history(found: History, alert: tuple[int, int] | None = None) -> dict[str, A
     for line in lines:
         names.update(zip(line.points.position, line.points.commit, strict=True))
     positions = sorted(names)[-MAX_POINTS:]
-    values = [dict(zip(line.points.position, map(_short, line.points.value), strict=True)) for line in lines]
     ranges = [_range(each) for each in found.changes if each.standing is not Standing.WITHDRAWN]
     return {
         "metric": found.series.metric,
         "unit": found.series.unit,
         "gaps": [after - before for before, after in itertools.pairwise([0, *positions])],
-        "shas": " ".join(names[position][:SHA_DIGITS] for position in positions),
-        "lines": [
-            {"name": line.series.testbed, "values": list(map(known.get, positions))}
-            for line, known in zip(lines, values, strict=True)
-        ],
+        "shas": " ".join([names[position][:SHA_DIGITS] for position in positions]),
+        "lines": [{"name": line.series.testbed, "values": _packed(line.points, positions)} for line in lines],
         "bands": [[band.first, band.last, _short(band.low), _short(band.high)] for band in found.bands],
         "events": [
             {

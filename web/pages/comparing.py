@@ -8,7 +8,7 @@ from tracker.errors import InputError
 from tracker.workflows.errors import NotFound
 from web.api.compare import Sweeping
 from web.context import Configured, Reading
-from web.pages import charts
+from web.pages import charts, tables
 from web.pages.frame import Frame, Framed
 from web.views import compare, curves, grids
 from web.views.basics import Choice, Revision, Words
@@ -36,7 +36,7 @@ def compare_commits(
     q: Words = "",
 ) -> Response:
     def find() -> compare.TwoCommits | None:
-        wanted = (base, head, testbed, q)
+        wanted = (base, head, testbed, q, tables.MAX_ROWS)
         return (
             compare.two_commits(session, settings.cache_dir, frame.project, *wanted) if base or head else None
         )

@@ -35,8 +35,8 @@ def home(request: Request, caller: Calling, session: Reading) -> Response:
 def show_inbox(
     frame: Framed, session: Reading, wanted: Filtered, tray: Tray = None, offset: Offset = 0
 ) -> Response:
-    found = inbox.trays(session, frame.project, tray, wanted, offset)
-    running = jobs.running(session, frame.project)
+    found = inbox.trays(session, frame.project, tray, wanted, offset, (frame.alerts, frame.testbeds))
+    running = jobs.running(session, frame.project) if frame.pending else []
     return frame.render(
         "inbox.html", inbox=found, running=running, tray=tray, wanted=wanted, offset=offset, size=inbox.PAGE
     )
@@ -49,10 +49,12 @@ def show_alert(id: Id, frame: Framed, session: Reading, settings: Configured) ->
     history = chart = None
     if moved := alert.moves or alert.changes:
         before = None if last is None else last + CHART_AFTER
-        history = series.history(session, frame.project, moved[0].series, (), before, CHART_POINTS)
+        row = series.existing(session, frame.project, moved[0].series)
+        history = series.alone(session, row, before, CHART_POINTS)
         chart = charts.history(history, None if first is None or last is None else (first, last))
-    # The database knows only first parents.
-    merge = alert.suspects == 1 and revisions.is_merge(settings.cache_dir, frame.project, alert.commit)
+    # The database knows only first parents, so git is asked, but only where a merge could be searched.
+    searchable = alert.suspects == 1 and frame.project.repo and frame.served
+    merge = searchable and revisions.is_merge(settings.cache_dir, frame.project, alert.commit)
     return frame.render("alert.html", alert=alert, history=history, chart=chart, merge=merge)
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from tracker.schema.basics import Value
 from tracker.store.models import SeriesRow
-from tracker.store.overview import Described
+from tracker.store.snapshots import Described
 from web.context import MAX_ID
 
 # A form sends a field that was left empty as an empty text.

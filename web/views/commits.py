@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from tracker import git
 from tracker.schema.comparisons import Verdict
 from tracker.schema.findings import Finding
-from tracker.store import alerts, commits, comparisons, findings, inbox, jobs, runs
+from tracker.store import alerts, commits, comparisons, findings, inbox, jobs, runs, snapshots
 from tracker.store.models import CommitRow, Plan, ProjectRow
 from tracker.workflows.projects import existing_commit
 from web.views.basics import Commit, Document, Series
@@ -69,7 +69,7 @@ class CommitDetail(Landed):
 
 def _landed(session: Session, rows: Sequence[CommitRow]) -> list[Landed]:
     ids = [row.id for row in rows]
-    uploaded = {run.commit_id for run in runs.uploaded(session, ids)}
+    uploaded = snapshots.with_uploads(session, ids)
     blamed = {
         commit_id: Blame.of(each, sentence=git.without_credentials(each.sentence))
         for commit_id, each in alerts.of_commits(session, ids).items()
@@ -120,6 +120,6 @@ def detail(session: Session, project: ProjectRow, sha: str) -> CommitDetail:
                     for each in runs.results(session, run, MAX_RESULTS)
                 ],
             )
-            for run in runs.uploaded(session, [row.id])[:MAX_RUNS]
+            for run in snapshots.uploads(session, row, MAX_RUNS)
         ],
     )

@@ -33,23 +33,35 @@ class TwoCommits(Document):
     comparison: StoredComparison | None = Field(description="The latest paired one, preferably of all cases.")
     jobs: list[Job] = Field(description=f"The latest {MAX_JOBS} for these two commits, newest first.")
     differences: list[Difference] = Field(description="Those that gate first, and the worst of them first.")
+    difference_count: int = Field(exclude=True, description="For a page, which lists only the first.")
     alerts: list[Alert] = Field(description=f"The newest {MAX_ALERTS} between the two, in ancestry order.")
 
 
-def _differences(base: sides.Found, head: sides.Found, q: str) -> list[Difference]:
-    found = []
-    for series, _ in (base.values | head.values).values():
-        if all(word in f"{series.case} {series.metric}".lower() for word in q.lower().split()):
-            before, after = (
-                side.values[series.id].value if series.id in side.values else None for side in (base, head)
-            )
-            ratio = sides.ratio(series.lower_is_better, before, after)
-            found.append(Difference.stored(series, before=before, after=after, ratio=ratio))
-    return sorted(found, key=lambda each: (not each.gates, -(each.ratio or 0)))
+def _differences(
+    base: sides.Found, head: sides.Found, q: str, limit: int | None
+) -> tuple[list[Difference], int]:
+    """The first so many, and how many there are."""
+    words, rows = q.lower().split(), []
+    for key, series in (base.series | head.series).items():
+        if not words or all(word in f"{series.case} {series.metric}".lower() for word in words):
+            before, after = base.values.get(key), head.values.get(key)
+            rows.append((series, before, after, sides.ratio(series.lower_is_better, before, after)))
+    rows.sort(key=lambda row: (not row[0].gates, -(row[3] or 0)))
+    return [
+        Difference.stored(series, before=before, after=after, ratio=ratio)
+        for series, before, after, ratio in rows[:limit]
+    ], len(rows)
 
 
 def two_commits(
-    session: Session, cache: Path, project: ProjectRow, base: str, head: str, testbed: str, q: str
+    session: Session,
+    cache: Path,
+    project: ProjectRow,
+    base: str,
+    head: str,
+    testbed: str,
+    q: str,
+    limit: int | None = None,
 ) -> TwoCommits:
     chosen, _ = sides.testbed(session, project, testbed)
     if chosen is None:
@@ -67,12 +79,14 @@ def two_commits(
     latest = sorted(compared, key=lambda row: (bool(row.job.cases), -row.id))[:1]
     ends = sorted(end for side in (before, after) if (end := side.side.commit.position) is not None)
     between = range(ends[0] + 1, ends[1] + 1) if len(ends) == 2 else range(0)
+    differences, count = _differences(before, after, q, limit)
     return TwoCommits(
         testbed=chosen.name,
         base=before.side,
         head=after.side,
         comparison=next(iter(stored(session, latest)), None),
         jobs=described(session, rows),
-        differences=_differences(before, after, q),
+        differences=differences,
+        difference_count=count,
         alerts=[alert(*each) for each in inbox.between(session, project.id, between, MAX_ALERTS)],
     )

@@ -62,14 +62,16 @@ class JobDetail(jobs.Job):
 
 
 def outcome(row: OutcomeRow) -> StoredOutcome:
-    found = comparisons.as_outcome(row)
+    found = StoredOutcome(**comparisons.fields(row), series=row.series_id, testbed=row.series.testbed.name)
     if trouble := found.trouble:
         trouble.reason, trouble.log = map(git.without_credentials, (trouble.reason, trouble.log))
-    return StoredOutcome.model_construct(**vars(found), series=row.series_id, testbed=row.series.testbed.name)
+    return found
 
 
 def stored(session: Session, rows: Sequence[ComparisonRow]) -> list[StoredComparison]:
     """Worst first."""
+    if not rows:
+        return []
     kept = traces.listed(session, [row.id for row in rows])
     by_comparison = overview.outcomes(session, rows)
     found = []

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from tracker import grouping, units
 from tracker.schema.results import case_name
-from tracker.store.overview import Described
+from tracker.store.snapshots import Described
 from web.views import sweeps
 from web.views.basics import Document
 

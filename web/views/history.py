@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from tracker.schema.basics import Value
 from tracker.schema.comparisons import Verdict
 from tracker.schema.explanations import VersionChange
 from tracker.store.models import ChangeRow, Standing
@@ -53,6 +54,8 @@ class Change(Document):
     series: int
     testbed: str
     case: str
+    benchmark: str
+    params: dict[str, Value]
     metric: str
     unit: str
     kind: str
@@ -98,7 +101,7 @@ class History(Document):
 def change(row: ChangeRow) -> Change:
     return Change.of(
         row,
-        **{name: getattr(row.series, name) for name in ("case", "metric", "unit")},
+        **{name: getattr(row.series, name) for name in ("case", "benchmark", "params", "metric", "unit")},
         series=row.series_id,
         testbed=row.series.testbed.name,
         verdict=ranges.as_outcome(row).verdict,

@@ -67,20 +67,23 @@ def alert(row: AlertRow, state: inbox.State) -> Alert:
 
 
 def trays(
-    session: Session, project: ProjectRow, tray: inbox.Tray | None, wanted: inbox.Filter, offset: int
+    session: Session,
+    project: ProjectRow,
+    tray: inbox.Tray | None,
+    wanted: inbox.Filter,
+    offset: int,
+    known: tuple[dict[inbox.Tray, int], list[activity.Activity]] | None = None,
 ) -> Inbox:
-    """A page of one tray; without one, of the open alerts, with a glimpse of the others."""
-    spans = {} if tray else dict.fromkeys(inbox.TRAYS, (0, GLIMPSE))
-    spans[tray or "open"] = (offset, PAGE)
-    counts = inbox.counts(session, project.id, wanted)
-    rows = {
-        name: inbox.in_tray(session, project.id, name, wanted, *span) if counts[name] else []
-        for name, span in spans.items()
-    }
+    """A page of one tray; without one, of the open alerts, with a glimpse of the others.
+
+    `known` are the counts of all alerts, and the testbeds, if the caller has read them already.
+    """
+    page, glimpse = range(offset, offset + PAGE), 0 if tray else GLIMPSE
+    rows = inbox.in_trays(session, project.id, wanted, tray or "open", page, glimpse)
     return Inbox(
-        counts=counts,
+        counts=known[0] if known and not any(wanted) else inbox.counts(session, project.id, wanted),
         trays={name: [alert(*each) for each in found] for name, found in rows.items()},
         undecided=listed(session, project),
-        warnings=list(jobs.problems(activity.of_testbeds(session, project.id))),
+        warnings=list(jobs.problems(known[1] if known else activity.of_testbeds(session, project.id))),
         undelivered=deliveries.count_troubled(session, project.id),
     )

@@ -66,7 +66,7 @@ class Queue(Document):
 
 
 def described(session: Session, rows: Sequence[JobRow]) -> list[Job]:
-    compared = comparisons.of_jobs(session, rows)
+    compared = comparisons.of_jobs(session, rows) if rows else {}
     return [
         Job.of(
             row,

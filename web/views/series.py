@@ -5,6 +5,7 @@ import statistics
 from bisect import bisect_left
 from collections.abc import Sequence
 
+import numpy as np
 from pydantic import Field
 from sqlalchemy.orm import Session
 
@@ -45,18 +46,20 @@ def listed(session: Session, project: ProjectRow, q: str, testbed: str, offset: 
 
 
 def _by_commit(found: charts.Points) -> Points:
-    commits = dict(zip(found.positions, found.commits, strict=True))
-    values = list(found.values)
-    if len(commits) < len(values):
-        runs = itertools.groupby(zip(found.positions, values, strict=True), lambda run: run[0])
+    positions, commits, values = list(found.positions), list(found.commits), list(found.values)
+    if len(set(positions)) < len(positions):
+        runs = itertools.groupby(zip(positions, values, strict=True), lambda run: run[0])
         values = [statistics.median(value for _, value in each) for _, each in runs]
-    return Points.model_construct(position=list(commits), commit=list(commits.values()), value=values)
+        positions, commits = list(dict.fromkeys(positions)), list(dict.fromkeys(commits))
+    return Points.model_construct(position=positions, commit=commits, value=values)
 
 
 def _markers(session: Session, found: charts.Points) -> list[Marker]:
-    known = [index for index, checksum in enumerate(found.environments) if checksum]
-    pairs = [(a, b) for a, b in itertools.pairwise(known) if found.environments[a] != found.environments[b]]
-    pairs = pairs[-MAX_MARKERS:][::-1]
+    checksums = np.array(found.environments, dtype=np.int64)
+    known = np.flatnonzero(checksums)
+    changed = np.flatnonzero(np.diff(checksums[known]))[::-1][:MAX_MARKERS]
+    if not (pairs := [(known[at], known[at + 1]) for at in changed]):
+        return []
     stored = charts.environments(session, {found.runs[index] for pair in pairs for index in pair})
     return [
         Marker(position=found.positions[after], commit=found.commits[after], versions=versions)
@@ -88,17 +91,15 @@ def _overlaid(others: Sequence[SeriesRow], names: Sequence[str]) -> list[SeriesR
     return [by_name[name] for name in dict.fromkeys(names)]
 
 
-def history(
-    session: Session,
-    project: ProjectRow,
-    series_id: int,
-    overlay: Sequence[str] = (),
-    before: int | None = None,
-    limit: int = MAX_POINTS,
-) -> History:
+def existing(session: Session, project: ProjectRow, series_id: int) -> SeriesRow:
     if (row := series.get(session, project.id, series_id)) is None:
         raise NotFound(f"{project.name} has no series {series_id}")
-    found, others = charts.points(session, row.id, before, limit), charts.elsewhere(session, row)
+    return row
+
+
+def alone(session: Session, row: SeriesRow, before: int | None, limit: int) -> History:
+    """Without any other series."""
+    found = charts.points(session, row.id, before, limit)
     points, events = _by_commit(found), _events(session, row)
     seen = changes.of_series(session, row.id, MAX_EVENTS)
     steps = [each.commit.position for each in ranges.live(seen) if each.kind == "step"]
@@ -107,7 +108,7 @@ def history(
     return History(
         series=Series.stored(row),
         points=points,
-        older=points.position[0] if len(found.runs) == limit and points.position[0] else None,
+        older=points.position[0] if found.more and points.position[0] else None,
         bands=[
             Band(
                 first=points.position[start], last=points.position[stop - 1], level=level, low=low, high=high
@@ -117,11 +118,23 @@ def history(
         events=events,
         changes=[change(each) for each in reversed(seen)],
         markers=_markers(session, found),
-        overlays=[
-            Overlay(
-                series=Series.stored(each), points=_by_commit(charts.points(session, each.id, before, limit))
-            )
-            for each in _overlaid(others, overlay)
-        ],
-        related=[Series.stored(each) for each in (*series.of_case(session, row), *others) if each is not row],
+        overlays=[],
+        related=[],
+    )
+
+
+def history(
+    session: Session, project: ProjectRow, series_id: int, overlay: Sequence[str], before: int | None
+) -> History:
+    row = existing(session, project, series_id)
+    others = charts.elsewhere(session, row)
+    overlays = [
+        Overlay(
+            series=Series.stored(each), points=_by_commit(charts.points(session, each.id, before, MAX_POINTS))
+        )
+        for each in _overlaid(others, overlay)
+    ]
+    related = [Series.stored(each) for each in (*series.of_case(session, row), *others) if each is not row]
+    return alone(session, row, before, MAX_POINTS).model_copy(
+        update={"overlays": overlays, "related": related}
     )

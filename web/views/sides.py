@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from tracker import git
 from tracker.errors import InputError
-from tracker.store import commits, overview, projects
+from tracker.store import commits, projects, snapshots
 from tracker.store.models import CommitRow, ProjectRow, TestbedRow
 from tracker.workflows import revisions
 from tracker.workflows.errors import NotFound
@@ -33,7 +33,8 @@ class Found:
     side: Side
     row: CommitRow | None  # Null for a commit that only git knows.
     measured: CommitRow | None
-    values: dict[int, overview.Value]
+    values: dict[int, float]  # By series.
+    series: dict[int, snapshots.Described]
 
 
 def _named(session: Session, cache: Path, project: ProjectRow, revision: str) -> CommitRow | git.Commit:
@@ -49,7 +50,7 @@ def _named(session: Session, cache: Path, project: ProjectRow, revision: str) ->
         with suppress(git.GitError):
             commit = git.commit(revisions.mirror_of(cache, project), named)
             return next(iter(commits.matching(session, project.id, commit.sha)), commit)
-    if latest := overview.latest_on(session, project.id, revision):
+    if latest := snapshots.latest_on(session, project.id, revision):
         return latest
     raise NotFound(f"{revision!r} is not a commit, tag or branch that {project.name} has seen")
 
@@ -60,12 +61,13 @@ def find(
     """Without a revision, the newest commit that has a run."""
     named = _named(session, cache, project, revision.strip()) if revision.strip() else None
     if isinstance(named, git.Commit):
-        return Found(Side(commit=Commit.of(named), measured=None), None, None, {})
-    measured = overview.measured(session, testbed, named)
+        return Found(Side(commit=Commit.of(named), measured=None), None, None, {}, {})
+    measured = snapshots.measured(session, testbed, named)
     if (row := named or measured) is None:
         return None
     side = Side(commit=Commit.of(row), measured=measured and Commit.of(measured))
-    return Found(side, row, measured, overview.values_at(session, measured.id, testbed) if measured else {})
+    values = snapshots.values_at(session, measured.id, testbed) if measured else {}
+    return Found(side, row, measured, values, snapshots.described(session, testbed, values))
 
 
 def testbed(session: Session, project: ProjectRow, name: str) -> tuple[TestbedRow | None, list[str]]:

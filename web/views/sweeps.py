@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from tracker.schema.basics import Value
 from tracker.store.models import ProjectRow
-from tracker.store.overview import Described
+from tracker.store.snapshots import Described
 from web.views import sides
 from web.views.basics import Document
 from web.views.commits import TestbedFinding, findings_of
@@ -52,9 +52,8 @@ def measured(
     before = sides.find(session, cache, project, chosen, base) if chosen and base.strip() else None
     old, new = (side.values if side else {} for side in (before, after))
     cells: dict[str, list[Cell]] = {}
-    for key, (series, _) in (old | new).items():
-        values = (each[key].value if key in each else None for each in (old, new))
-        cells.setdefault(series.benchmark, []).append(Cell(series, *values))
+    for key, series in {**(before.series if before else {}), **(after.series if after else {})}.items():
+        cells.setdefault(series.benchmark, []).append(Cell(series, old.get(key), new.get(key)))
     found = findings_of(session, after.measured) if after and after.measured else []
     name = chosen and chosen.name
     shared = {

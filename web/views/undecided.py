@@ -26,7 +26,8 @@ class Undecided(Document):
 
 def listed(session: Session, project: ProjectRow) -> list[Undecided]:
     """One leaves the list when measuring again clears it. A slowdown has no alert then, so it stays."""
-    rows = undecided.recent(session, project.id, MAX_READ)
+    if not (rows := undecided.recent(session, project.id, MAX_READ)):
+        return []
     outcomes, asked = undecided.outcomes(session, rows), described(session, undecided.requests(session, rows))
     found = []
     for row in rows:
