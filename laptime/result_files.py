@@ -86,7 +86,7 @@ def commit_named(name: str) -> str:
 
 def complete(reading: Reading) -> None:
     """Fill in what neither a flag nor the file gave."""
-    stamps = list(dict.fromkeys(figure.stamp for figure in reading.results))
+    stamps = reading.stamps()
     named, branch = functools.cache(commit_named), functools.cache(_branch)
     if any(not stamp.commit for stamp in stamps) and (head := _git("rev-parse", "--verify", "HEAD")):
         dirty = _git("status", "--porcelain", "--untracked-files=no")
@@ -96,7 +96,7 @@ def complete(reading: Reading) -> None:
             stamp.commit = stamp.commit or head
     for stamp in stamps:
         try:
-            stamp.commit = stamp.commit and named(stamp.commit)
+            stamp.commit = stamp.commit and (commit_or_none(stamp.commit) or named(stamp.commit))
         except InputError as error:
             raise InputError(f"{reading.origin}: the commit {error}") from None
         stamp.branch = stamp.branch or branch()

@@ -1,5 +1,6 @@
 """Gathers what a reader finds, and applies the rules that all formats share."""
 
+import marshal
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -17,7 +18,9 @@ from tracker.schema.results import case_name, typed
 
 MAX_PARAMS = 64
 MAX_NOTES = 30
+_MOST_REMEMBERED = 20_000
 Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 
 class Metric(NamedTuple):
@@ -37,7 +40,10 @@ class Collector:
         settings = [setting.partition("=") for setting in options.param]
         self.params = {key.strip(): typed(value.strip()) for key, given, value in settings if given}
         self.promoted = [key.strip() for key, given, _ in settings if not given]
+        self.directions = [(glob, False) for glob in options.higher_is_better]
+        self.directions += [(glob, True) for glob in options.lower_is_better]
         self._stamps: dict[Any, Stamp] = {}
+        self._outcomes: dict[tuple[object, bytes], Any] = {}
 
     def each(self, items: Iterable[Item], read: Callable[[Item, "Collector"], None]) -> None:
         """Read records, or the rows within one. A malformed one costs only itself."""
@@ -54,6 +60,19 @@ class Collector:
                 raise InputError(f"line {self.record.line}: {error}") from None
             if len(self.reading.results) > self.limit:
                 raise InputError(f"line {self.record.line}: the limit is {self.limit:,} results a file")
+
+    def once(self, work: Callable[[Any, "Collector"], Outcome], cells: Any) -> Outcome:
+        """Rows repeat their settings, so they share what follows from them. Nobody may change that."""
+        try:
+            # Unlike a tuple, this key takes lists, and tells 1 from 1.0 and true.
+            key = (work, marshal.dumps(cells))
+        except ValueError:
+            raise Unreadable("a row nests too deeply") from None
+        if (outcome := self._outcomes.get(key)) is None:
+            if len(self._outcomes) >= _MOST_REMEMBERED:
+                self._outcomes.clear()
+            outcome = self._outcomes[key] = work(cells, self)
+        return outcome
 
     def skip(
         self, kind: Why, reason: str, case: str | None = None, metric: str | None = None, line: int = 0
@@ -83,18 +102,25 @@ class Collector:
         self, benchmark: str, params: dict[str, Value], stamp: Stamp, hints: dict[str, Value] | None = None
     ) -> "Row":
         """`hints` join the params only if asked for, or if they alone tell two of the file's rows apart."""
-        if not benchmark:
-            raise Unreadable("a row has no name")
         if hints and self.promoted:
-            params = params | {key: hints.pop(key) for key in self.promoted if key in hints}
-        params = safe_params(params | self.params if self.params else params)
-        if len(params) > MAX_PARAMS:
-            raise Unreadable(f"a row has {len(params)} params, and the limit is {MAX_PARAMS}")
-        benchmark = cleaned(benchmark)
-        row = Row(self, benchmark, params, case_name(benchmark, params), stamp, hints or None, [])
+            params = params | {key: hints[key] for key in self.promoted if key in hints}
+            hints = {key: value for key, value in hints.items() if key not in self.promoted}
+        benchmark, params, case = self.once(_named, (benchmark, params))
+        row = Row(self, benchmark, params, case, stamp, hints or None, [])
         if hints:
             self.hinted.append(row)
         return row
+
+
+def _named(given: tuple[str, dict[str, Value]], into: Collector) -> tuple[str, dict[str, Value], str]:
+    benchmark, params = given
+    if not benchmark:
+        raise Unreadable("a row has no name")
+    params = safe_params(params | into.params if into.params else params)
+    if len(params) > MAX_PARAMS:
+        raise Unreadable(f"a row has {len(params)} params, and the limit is {MAX_PARAMS}")
+    benchmark = cleaned(benchmark)
+    return benchmark, params, case_name(benchmark, params)
 
 
 def safe_params(params: dict[str, Value]) -> dict[str, Value]:
@@ -121,32 +147,41 @@ class Row:
 
     def add(self, metric: Metric, summary: Any = None, samples: Any = None) -> Figure | None:
         """Raw samples if there are any, else the file's own figure. A missing metric that informs is fine."""
-        # Most figures are one sound number, and a file may hold a million.
-        if sound := not samples and type(summary) is float and 0 < summary <= LARGEST_SAMPLE:
-            values = [summary]
-        elif not (values := self._values(metric, summary, samples)):
+        try:
+            if samples:
+                values = self.into.record.numbers(samples)
+                values = values if len(values) <= MAX_SAMPLES else self._thinned(values)
+                # A NaN spoils the sum, wherever it stands.
+                sound = min(values) > 0 and sum(values) <= LARGEST_SAMPLE
+            elif summary is not None and summary != "":
+                values = [summary if type(summary) is float else self.into.record.number(summary)]
+                sound = 0 < values[0] <= LARGEST_SAMPLE
+            elif metric.gates:
+                raise Unreadable("it has no value")
+            else:
+                return None
+        except Unreadable as error:
+            self.skip("invalid", str(error), metric.name)
             return None
-        figure = Figure(self.benchmark, self.params, self.case, *metric, values, bool(samples), self.stamp)
-        # A NaN spoils the sum, wherever it stands.
-        if not (sound or (min(values) > 0 and sum(values) <= LARGEST_SAMPLE)) and (fault := _fault(figure)):
-            self.skip(*fault, metric.name)
+        name, unit, lower, gates = metric
+        figure = Figure(
+            self.benchmark,
+            self.params,
+            self.case,
+            name,
+            unit,
+            lower,
+            gates,
+            values,
+            bool(samples),
+            self.stamp,
+        )
+        if not sound and (fault := _fault(figure)):
+            self.skip(*fault, name)
             return None
         self.figures.append(figure)
         self.into.reading.results.append(figure)
         return figure
-
-    def _values(self, metric: Metric, summary: Any, samples: Any) -> list[float]:
-        try:
-            if samples:
-                values = self.into.record.numbers(samples)
-                return values if len(values) <= MAX_SAMPLES else self._thinned(values)
-            if summary not in (None, ""):
-                return [self.into.record.number(summary)]
-            if metric.gates:
-                raise Unreadable("it has no value")
-        except Unreadable as error:
-            self.skip("invalid", str(error), metric.name)
-        return []
 
     def _thinned(self, values: list[float]) -> list[float]:
         """Evenly spaced ranks keep the distribution, and the two in the middle keep the median."""

@@ -21,10 +21,9 @@ def by_unit(unit: str) -> bool | None:
 
 
 def by_flag(into: Collector, case: str, metric: str) -> bool | None:
-    higher = into.options.higher_is_better
-    for glob in higher + into.options.lower_is_better:
+    for glob, lower in into.directions:
         if any(glob == name or fnmatchcase(name, glob) for name in (case, metric)):
-            return glob not in higher
+            return lower
     return None
 
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from pydantic_core import from_json
+
 from tracker.errors import InputError
 from tracker.formats.records import Record
 
@@ -28,7 +30,7 @@ def objects(text: str, report: Callable[[int, str], None]) -> Iterator[Record]:
             report(line, "the list before this line was never closed, so its run was aborted")
         in_array = between.endswith("[") or (in_array and not between.startswith("]"))
         try:
-            fields, end = _decode(text, start)
+            fields, end = _whole_line(text, start) or _decode(text, start)
         except json.JSONDecodeError as error:
             if _C_WORDS.match(text, error.pos):
                 text, end = text[:start] + _C_WORDS.sub("NaN", text[start:]), start
@@ -49,6 +51,20 @@ def objects(text: str, report: Callable[[int, str], None]) -> Iterator[Record]:
         yield Record(line, fields)
     if in_array and not text[end:].lstrip(", \t\n").startswith("]"):
         report(line + text.count("\n", counted, end), "the list is never closed, so its run was aborted")
+
+
+def _whole_line(text: str, start: int) -> tuple[Any, int] | None:
+    """This parser is three times as quick, but can't stop at an object's end or say where it breaks."""
+    if (
+        (not start or text[start - 1] == "\n")
+        and text[(end := text.find("\n", start)) - 1] == "}"
+        and end > 0
+    ):
+        try:
+            return from_json(text[start:end]), end
+        except ValueError:
+            pass
+    return None
 
 
 def _cause(text: str, line: int, end: int, error: json.JSONDecodeError) -> tuple[int, str]:

@@ -6,12 +6,17 @@ from collections.abc import Iterable
 from tracker.formats.collecting import Collector, Metric
 from tracker.formats.flashinfer_settings import settings
 from tracker.formats.naming import testbed_of
-from tracker.formats.records import Fields, Record, Unreadable, text
+from tracker.formats.records import Fields, Record, Unreadable, text, without
+from tracker.schema.basics import Value
 from tracker.schema.findings import Expectation
+from tracker.schema.readings import Stamp
 from tracker.schema.results import case_name
 
 LATENCY = Metric("latency", "ms", True, gates=True)
 RATES = {"tflops": Metric("compute", "TFLOP/s", False), "tb_per_sec": Metric("bandwidth", "TB/s", False)}
+_MEASURED = ("median_time", "std_time", *RATES)
+# A rate of 0 is a placeholder or a rounding, and says nothing against the row.
+_NO_RATE = re.compile(r"[0.,]*|nan|None")
 
 
 def fits(fields: Fields) -> bool:
@@ -24,17 +29,21 @@ def read(records: Iterable[Record], into: Collector) -> None:
 
 
 def _row(record: Record, into: Collector) -> None:
-    fields, routine = record.fields, text(record.fields["routine"])
+    fields = record.fields
+    row = into.row(*into.once(_case, without(fields, _MEASURED)))
+    if row.add(LATENCY, fields["median_time"]):
+        for key, metric in RATES.items():
+            if not _NO_RATE.fullmatch(text(fields.get(key))):
+                row.add(metric, fields[key])
+
+
+def _case(fields: Fields, into: Collector) -> tuple[str, dict[str, Value], Stamp]:
+    routine = text(fields["routine"])
     if not text(fields.get("backend")):
         raise Unreadable("a row has no backend")
     gpu = text(fields.get("gpu_name"))
     stamp = into.stamp({"flashinfer": fields.get("version"), "gpu": gpu}, testbed=testbed_of(gpu))
-    row = into.row(routine, settings(record, routine), stamp)
-    if row.add(LATENCY, fields["median_time"]):
-        for key, metric in RATES.items():
-            # A rate of 0 is a placeholder or a rounding, and says nothing against the row.
-            if not re.fullmatch(r"[0.,]*|nan|None", text(fields.get(key))):
-                row.add(metric, fields[key])
+    return routine, settings(into.record, fields, routine), stamp
 
 
 def _expect_less_work_to_be_faster(into: Collector) -> None:

@@ -7,7 +7,7 @@ from tracker.formats.records import Fields, Record, text
 from tracker.schema.basics import Value
 
 _NO_SETTINGS = {
-    *("routine", "median_time", "std_time", "tflops", "tb_per_sec", "version", "gpu_name", "backends", ""),
+    *("routine", "version", "gpu_name", "backends", ""),
     *("refcheck", "allow_output_mismatch", "generate_repro_command", "repro_command", "verbose"),
     *("note", "notes", "comment", "comments", "remark", "remarks"),
     *("output_path", "num_iters", "dry_run_iters", "autotune_cache", "use_cupti", "use_cuda_events"),
@@ -74,8 +74,7 @@ def _rules(routine: str) -> tuple[set[str], dict[str, Value]]:
     return _NO_SETTINGS | unused, {key: value for defaults in own for key, value in defaults.items()}
 
 
-def settings(record: Record, routine: str) -> dict[str, Value]:
-    fields = record.fields
+def settings(record: Record, fields: Fields, routine: str) -> dict[str, Value]:
     if "" in fields and "case_tag" in fields:
         fields["case_tag"] = _whole_tag(fields)
     # The log says what `auto` chose, and the CSV has that in a column of its own.
@@ -86,7 +85,7 @@ def settings(record: Record, routine: str) -> dict[str, Value]:
     ignored, defaults = _rules(routine)
     params: dict[str, Value] = {}
     for key, cell in fields.items():
-        if cell in ("", "None", None) or key in ignored:
+        if cell == "" or key in ignored or cell in ("None", None):
             continue
         value = record.setting(_dtype(text(cell)) if key.endswith("dtype") else cell)
         if value is not False and value != defaults.get(key):

@@ -4,7 +4,6 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 
 from tracker import units
 from tracker.formats import directions
@@ -43,7 +42,7 @@ def _report(record: Record, into: Collector) -> None:
         {key: context.get(key) for key in ("library_version", "library_build_type", "num_cpus")}
     )
     _benchmarks(
-        [replace(record, fields=mapping(row)) for row in listed(record.fields["benchmarks"])], stamp, into
+        [Record(record.line, mapping(row)) for row in listed(record.fields["benchmarks"])], stamp, into
     )
 
 
@@ -80,6 +79,8 @@ def _benchmark(stamp: Stamp, named: tuple[str, defaultdict[str, list[Record]]], 
 
 def _failure(record: Record) -> bool:
     """In CSV, a skipped row is one with a message and no error."""
+    if record.fields.keys().isdisjoint(("error_message", "error_occurred", "skipped")):
+        return False
     flags = (record.fields.get(key) for key in ("error_occurred", "skipped"))
     return bool(record.fields.get("error_message")) or any(record.setting(at) is True for at in flags if at)
 

@@ -1,41 +1,35 @@
 """Sorts a reading's results into runs, and those into batches that fit a request or a transaction."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from operator import attrgetter
 
 from tracker.errors import InputError
 from tracker.formats.naming import commit_or_none
-from tracker.schema.readings import Figure, Reading, Stamp
+from tracker.schema.readings import Figure, Lot, Reading, Stamp
 
 BATCH_BYTES = 3_000_000
 """Of JSON, at most. A larger run is split."""
 BATCH_RUNS = 5000
 
 
-class Lot(NamedTuple):
-    """A run: each series at most once."""
-
-    stamp: Stamp
-    figures: list[Figure]
-
-
 def lots(reading: Reading) -> list[Lot]:
     """By date if every commit has one, else as the file has them. An export's order is always kept."""
-    by_stamp: dict[Stamp, list[Figure]] = {}
+    by_stamp: defaultdict[Stamp, list[Figure]] = defaultdict(list)
     for figure in reading.results:
-        by_stamp.setdefault(figure.stamp, []).append(figure)
+        by_stamp[figure.stamp].append(figure)
     stamps = list(by_stamp)
     firsts = {commit: index for index, commit in enumerate(dict.fromkeys(each.commit for each in stamps))}
     if all(stamp.date and not stamp.id for stamp in stamps):
         stamps.sort(key=lambda stamp: (stamp.date, firsts[stamp.commit]))
-    else:
+    elif len(firsts) < len(stamps):
         stamps.sort(key=lambda stamp: firsts[stamp.commit])
     return [Lot(stamp, figures) for stamp in stamps for figures in _by_occurrence(by_stamp[stamp])]
 
 
 def _by_occurrence(figures: list[Figure]) -> list[list[Figure]]:
     """A series' second row goes into a second run, so that its samples never join the first's."""
-    if len(figures) == 1:
+    if len(figures) == 1 or len({(each.case, each.metric) for each in figures}) == len(figures):
         return [figures]
     runs: list[list[Figure]] = []
     counts: dict[tuple[str, str, str], int] = {}
@@ -50,8 +44,8 @@ def _by_occurrence(figures: list[Figure]) -> list[list[Figure]]:
 
 def require_complete(reading: Reading) -> None:
     """Raise unless every result has all that storing it takes."""
-    stamps = dict.fromkeys(figure.stamp for figure in reading.results)
-    missing = [key for key in ("commit", "branch", "testbed") if not all(getattr(at, key) for at in stamps)]
+    stamps = reading.stamps()
+    missing = [key for key in ("commit", "branch", "testbed") if not all(map(attrgetter(key), stamps))]
     flags = [f"--{key}" for key in missing]
     if reading.lacks and stamps:
         missing, flags = [*missing, reading.lacks], [*flags, f"--param {reading.lacks}=NAME"]
@@ -61,11 +55,6 @@ def require_complete(reading: Reading) -> None:
         if not (sha := commit_or_none(stamp.commit)):
             raise InputError(f"{reading.origin}: the commit {stamp.commit!r} is not a hash of 7 to 64 digits")
         stamp.commit = sha
-
-
-def _size(figure: Figure) -> int:
-    """More than its JSON takes, unless its names are far from ASCII."""
-    return 150 + 2 * len(figure.case) + len(figure.metric) + 24 * len(figure.samples)
 
 
 def batches(runs: list[Lot]) -> Iterator[list[Lot]]:
@@ -85,14 +74,21 @@ def batches(runs: list[Lot]) -> Iterator[list[Lot]]:
         yield batch
 
 
-def _parts(run: Lot) -> Iterator[tuple[Lot, int]]:
+def _parts(run: Lot) -> list[tuple[Lot, int]]:
+    """Each with more than its JSON takes, unless its names are far from ASCII."""
     stamp = run.stamp
-    facts = (*stamp.environment.items(), *stamp.hardware.items())
-    header = 200 + len(stamp.title or "") + sum(len(key) + len(at) + 8 for key, at in facts)
-    start, used = 0, header
-    for index, figure in enumerate(run.figures):
-        if used + (size := _size(figure)) > BATCH_BYTES and index > start:
-            yield Lot(stamp, run.figures[start:index]), used
+    header = 200 + len(stamp.title or "")
+    if stamp.environment or stamp.hardware:
+        header += sum(
+            len(key) + len(at) + 8 for key, at in (*stamp.environment.items(), *stamp.hardware.items())
+        )
+    sizes = [150 + 2 * len(each.case) + len(each.metric) + 24 * len(each.samples) for each in run.figures]
+    if (whole := header + sum(sizes)) <= BATCH_BYTES:
+        return [(run, whole)]
+    parts, start, used = [], 0, header
+    for index, size in enumerate(sizes):
+        if used + size > BATCH_BYTES and index > start:
+            parts.append((Lot(stamp, run.figures[start:index]), used))
             start, used = index, header
         used += size
-    yield Lot(stamp, run.figures[start:]), used
+    return [*parts, (Lot(stamp, run.figures[start:]), used)]

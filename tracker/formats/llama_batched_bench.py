@@ -73,22 +73,27 @@ def _printed_settings(above: str) -> Fields:
     return dict(re.findall(r"(\w+) = (-?\d+)", found[-1])) if found else {}
 
 
-def _row(record: Record, into: Collector) -> None:
-    fields, markdown = record.fields, "s_tg_t/s" in record.fields
-    given = _printed_settings(record.above) if markdown else fields
-    if not given:
-        into.note("The line of settings above the table is missing, so its cases have none.")
-    settings = {key: record.setting(given[key]) for key in DEFAULTS if key in given}
+def _settings(given: Fields, into: Collector) -> tuple[dict[str, Value], dict[str, Value]]:
+    """The params and the hints."""
+    settings = {key: into.record.setting(cell) for key, cell in given.items()}
     params = {key: value for key, value in settings.items() if value not in DEFAULTS[key]}
     if params.get("n_threads_batch") == params.get("n_threads"):
         params.pop("n_threads_batch", None)
-    for name, key in (("pp", "pp"), ("tg", "tg"), ("batch", "b" if markdown else "pl")):
-        params[name] = record.setting(fields[key])
     # Where several values count as the default, one file may still tell them apart.
-    hints = {key: value for key, value in settings.items() if key not in params and DEFAULTS[key][1:]}
+    return params, {key: value for key, value in settings.items() if key not in params and DEFAULTS[key][1:]}
+
+
+def _row(record: Record, into: Collector) -> None:
+    fields, markdown = record.fields, "s_tg_t/s" in record.fields
+    given = _printed_settings(record.above) if markdown else fields
+    params, hints = into.once(_settings, {key: given[key] for key in DEFAULTS if key in given})
+    if not given:
+        into.note("The line of settings above the table is missing, so its cases have none.")
+    sizes = (("pp", "pp"), ("tg", "tg"), ("batch", "b" if markdown else "pl"))
+    params = params | {name: record.setting(fields[key]) for name, key in sizes}
     if markdown:
         around = {"model_file": _logged_model(record.above), "section": record.section}
-        hints |= {key: value for key, value in around.items() if value}
+        hints = hints | {key: value for key, value in around.items() if value}
     row = into.row("llama-batched-bench", params, into.stamp(), hints)
     for count, keys, columns, phase in PHASES:
         rate, time = columns if markdown else keys

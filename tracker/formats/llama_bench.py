@@ -3,16 +3,23 @@
 import functools
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from tracker.formats.collecting import Collector, Metric
 from tracker.formats.llama_settings import BACKEND_FLAGS, SHORT_NAMES, settings
 from tracker.formats.naming import commit_or_none, testbed_of
-from tracker.formats.records import Fields, Record, Unreadable, shown, text
+from tracker.formats.records import Fields, Record, Unreadable, shown, text, without
+from tracker.schema.basics import Value
 from tracker.schema.readings import Stamp
 
 THROUGHPUT = Metric("throughput", "tokens/s", False, gates=True)
 LATENCY = Metric("latency", "ns", True)
 
+_STAMPED = ("build_commit", "build_number", "cpu_info", "gpu_info")
+_OF_ONE_TEST = (
+    *(*_STAMPED, "n_prompt", "n_gen", "test", "test_time", "t/s"),
+    *("avg_ns", "stddev_ns", "avg_ts", "stddev_ts", "samples_ns", "samples_ts"),
+)
 _ON_CPU = {"CPU", "BLAS", "ZENDNN"}
 _TEST = re.compile(r"(?:pp ?(\d{1,9}))?\+?(?:tg ?(\d{1,9}))?(?: ?@ ?d(\d{1,9}))?", re.I)
 
@@ -27,19 +34,28 @@ def read(records: Iterable[Record], into: Collector) -> None:
 
 def _test(record: Record, into: Collector) -> None:
     fields = _spelled_out(record) if "t/s" in record.fields else record.fields
+    backend, params, hints = into.once(_setting, (without(fields, _OF_ONE_TEST), "t/s" in fields))
+    prompt, generated = record.setting(fields["n_prompt"]), record.setting(fields["n_gen"])
+    params = params | {"n_prompt": prompt, "n_gen": generated}
+    if record.section:
+        hints = hints | {"section": record.section}
+    stamp = into.once(_stamp, (backend, *map(fields.get, _STAMPED)))
+    row = into.row("llama-bench", params, stamp, hints)
+    if row.add(THROUGHPUT, fields["avg_ts"], fields.get("samples_ts")):
+        row.add(LATENCY, fields.get("avg_ns"), fields.get("samples_ns"))
+
+
+def _setting(given: tuple[Fields, bool], into: Collector) -> tuple[str, dict[str, Value], dict[str, Value]]:
+    """The backend, the params and the hints."""
+    (fields, markdown), record = given, into.record
     if not text(fields["model_type"]):
         raise Unreadable("a row has no model")
     flagged = (flag for flag in BACKEND_FLAGS if fields.get(flag) and record.setting(fields[flag]))
     backend = text(fields.get("backends")) or next(flagged, "cpu").upper()
     # Until `devices` came, RPC was listed wherever it was compiled in.
     usual = _usual_backend(backend, "devices" in fields)
-    params, hints = settings(record, fields, on_cpu=usual in _ON_CPU)
-    hints["backend"] = usual
-    if record.section:
-        hints["section"] = record.section
-    row = into.row("llama-bench", params, _stamp(fields, usual, into), hints)
-    if row.add(THROUGHPUT, fields["avg_ts"], fields.get("samples_ts")):
-        row.add(LATENCY, fields.get("avg_ns"), fields.get("samples_ns"))
+    params, hints = settings(record, fields, markdown, on_cpu=usual in _ON_CPU)
+    return usual, params, hints | {"backend": usual}
 
 
 @functools.lru_cache(maxsize=100)
@@ -68,12 +84,13 @@ def _build(below: str) -> tuple[str | None, str | None]:
     return (found[1], found[2]) if found else (None, None)
 
 
-def _stamp(fields: Fields, backend: str, into: Collector) -> Stamp:
-    cpu, gpu = text(fields.get("cpu_info")), text(fields.get("gpu_info"))
-    if (build := fields.get("build_number")) in (1, "1") and not into.options.commit:
+def _stamp(cells: tuple[Any, ...], into: Collector) -> Stamp:
+    backend, commit, build, cpu, gpu = cells
+    cpu, gpu = text(cpu), text(gpu)
+    if build in (1, "1") and not into.options.commit:
         into.note("Build 1 is a package's or a shallow clone's. If its commit is wrong, give --commit.")
     return into.stamp(
         {"llama.cpp build": build, "backend": backend, "cpu": cpu, "gpu": gpu},
-        commit=commit_or_none(fields.get("build_commit")),
+        commit=commit_or_none(commit),
         testbed=testbed_of(gpu or cpu, backend),
     )

@@ -54,13 +54,14 @@ SHORT_NAMES = {
 BACKEND_FLAGS = ("cuda", "opencl", "vulkan", "kompute", "metal", "sycl", "gpu_blas", "blas", "rpc")
 _NO_SETTINGS = {
     *BACKEND_FLAGS,
-    *("build_commit", "build_number", "cpu_info", "gpu_info", "backends", "test_time", "test", "t/s", ""),
-    *("model_filename", "model_type", "model_size", "model_n_params", "size", "params", "n_prompt", "n_gen"),
-    *("avg_ns", "stddev_ns", "avg_ts", "stddev_ts", "samples_ns", "samples_ts", "n_threads", "n_gpu_layers"),
+    *("model_filename", "model_type", "model_size", "model_n_params", "size", "params"),
+    *("backends", "n_threads", "n_gpu_layers", ""),
 }
 
 
-def settings(record: Record, fields: Fields, on_cpu: bool) -> tuple[dict[str, Value], dict[str, Value]]:
+def settings(
+    record: Record, fields: Fields, markdown: bool, on_cpu: bool
+) -> tuple[dict[str, Value], dict[str, Value]]:
     """The params, and the hints: what only some formats give, and columns that this version doesn't know."""
     setting = record.setting
     count = record.number(fields["model_n_params"]) if "model_n_params" in fields else None
@@ -68,8 +69,9 @@ def settings(record: Record, fields: Fields, on_cpu: bool) -> tuple[dict[str, Va
     params: dict[str, Value] = {
         "model": text(fields["model_type"]).replace("mostly ", ""),
         "n_params": rounded or text(fields.get("params")).replace(" ", "").replace(",", ".") or "unknown",
-        "n_prompt": setting(fields["n_prompt"]),
-        "n_gen": setting(fields["n_gen"]),
+        # These hold their places, and each test gives its own.
+        "n_prompt": 0,
+        "n_gen": 0,
     }
     hints: dict[str, Value] = {}
     for key, usual in _setting_keys(tuple(fields)):
@@ -83,7 +85,7 @@ def settings(record: Record, fields: Fields, on_cpu: bool) -> tuple[dict[str, Va
         del params["load_mode"]
         params["use_mmap"] = 0
     # The default batch was 512 until n_ubatch came. Markdown doesn't tell which version wrote it.
-    if "n_ubatch" not in fields and "t/s" not in fields and params.get("n_batch") == 512:
+    if "n_ubatch" not in fields and not markdown and params.get("n_batch") == 512:
         hints["n_batch"] = params.pop("n_batch")
     if "flash_attn" in fields and "flash_attn" not in params:
         hints["flash_attn"] = -1 if setting(fields["flash_attn"]) == -1 else 0

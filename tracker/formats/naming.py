@@ -23,6 +23,7 @@ _CIRCUMSTANCE = re.compile(
     r"seed|host|hostname|user|author|url|notes?|comments?|remarks?|extra|range|std|stddev|min|max|error)$",
     re.I,
 )
+_SHA = re.compile("[0-9a-fA-F]{7,64}")
 HIDDEN = "***"
 
 
@@ -40,7 +41,7 @@ def may_identify(key: str) -> bool:
 @functools.lru_cache(maxsize=10_000)
 def cleaned(text: str, limit: int = MAX_NAME) -> str:
     """A text that is too long ends in a hash of the whole, so that two of them never merge."""
-    if text.isalnum() and len(text) <= limit:
+    if len(text) <= limit and text.isalnum():
         return text
     text = _UNPRINTABLE.sub(" ", _SECRET_VALUES.sub(lambda found: (found["lead"] or "") + HIDDEN, text))
     if len(text) <= limit:
@@ -50,7 +51,7 @@ def cleaned(text: str, limit: int = MAX_NAME) -> str:
 
 def commit_or_none(value: Any) -> str | None:
     """Tools write `unknown` or `unversioned` where they have no commit."""
-    return value.lower() if isinstance(value, str) and re.fullmatch("[0-9a-fA-F]{7,64}", value) else None
+    return value.lower() if isinstance(value, str) and _SHA.fullmatch(value) else None
 
 
 @functools.lru_cache(maxsize=100)
@@ -60,6 +61,7 @@ def testbed_of(*hardware: str) -> str | None:
     return cleaned("-".join(words)) if hardware[0] and words else None
 
 
+@functools.lru_cache(maxsize=100)
 def model_name(path: str) -> str:
     """A model's name without the folder that it happened to be in. `org/name` stays as it is."""
     if cached := re.search(r"models--([^/]+?)--([^/]+)", path):

@@ -41,14 +41,14 @@ def read(records: Iterable[Record], into: Collector) -> None:
             _rename(record.fields)
         key = tuple(map(record.fields.get, _STAMPED))
         try:
-            stamp = stamps.get(key) or stamps.setdefault(key, _stamp(record.line, *map(text, key)))
+            stamp = stamps.get(key) or stamps.setdefault(key, _stamp(record.line, key))
         except TypeError:
             raise Unreadable("a commit, branch, testbed, date or title is not text") from None
         _row(record, stamp, into)
 
     into.each(records, row)
     # Among rows that name their commits, one that doesn't must not take the checkout's.
-    if len({bool(figure.stamp.commit) for figure in into.reading.results}) > 1 and not into.options.commit:
+    if len({bool(stamp.commit) for stamp in into.reading.stamps()}) > 1 and not into.options.commit:
         bare = next(figure for figure in into.reading.results if not figure.stamp.commit)
         raise InputError(f"a row of {bare.case} has no commit, though other rows have one")
 
@@ -59,15 +59,19 @@ def _rename(fields: Fields) -> None:
             fields[usual] = fields.pop(other)
 
 
-def _stamp(line: int, commit: str, branch: str, testbed: str, date: str, title: str) -> Stamp:
+def _stamp(line: int, cells: tuple[Any, ...]) -> Stamp:
+    commit, branch, testbed, date, title = ["" if cell is None else text(cell) for cell in cells]
     if "E+" in commit and re.fullmatch(r"\d[.,]\d+E\+\d+", commit):
         raise InputError(f"line {line}: a spreadsheet made the number {commit} of a commit")
     try:
         when = moment(date) if date else None
     except Unreadable as error:
         raise InputError(f"line {line}: {error}") from None
-    names = [cleaned(name) if name else None for name in (commit, branch, testbed, title)]
-    return Stamp(names[0], names[1], names[2], title=names[3], date=when)
+    return Stamp(_name(commit), _name(branch), _name(testbed), None, _name(title), when)
+
+
+def _name(cell: str) -> str | None:
+    return cleaned(cell) if cell else None
 
 
 _parts = functools.lru_cache(maxsize=10_000)(case_parts)
@@ -82,13 +86,19 @@ def _row(record: Record, stamp: Stamp, into: Collector) -> None:
         others = (key for key in fields if key not in COLUMNS and (may_identify(key) or key in into.promoted))
         hints = {key: record.setting(fields[key]) for key in others if fields[key] != ""}
     row = into.row(*_parts(text(fields["case"])), stamp, hints)
-    metric, unit = metric_and_unit(text(fields["unit"]))
-    if fields.get("metric"):
-        metric = cleaned(text(fields["metric"])) or metric
-    if "lower_is_better" in fields and (stated := text(fields["lower_is_better"]).lower()):
-        if (lower := ANSWERS.get(stated)) is None:
-            raise Unreadable(f"lower_is_better must be true or false, not {shown(stated)}")
-    else:
-        lower = directions.lower_is_better(into, row.case, metric, unit)
-    if (figure := row.add(Metric(metric, unit, lower, True), fields["value"])) and fields.get("version"):
+    cells = (fields["unit"], fields.get("metric"), fields.get("lower_is_better"))
+    # Only a flag makes the direction depend on the case.
+    metric = into.once(_metric, (*cells, row.case if into.directions else ""))
+    if (figure := row.add(metric, fields["value"])) and fields.get("version"):
         figure.version = cleaned(text(fields["version"]))
+
+
+def _metric(cells: tuple[Any, Any, Any, str], into: Collector) -> Metric:
+    written, name, direction, case = cells
+    metric, unit = metric_and_unit(text(written))
+    metric = (name and cleaned(text(name))) or metric
+    if not (stated := text(direction).lower()):
+        return Metric(metric, unit, directions.lower_is_better(into, case, metric, unit), gates=True)
+    if stated not in ANSWERS:
+        raise Unreadable(f"lower_is_better must be true or false, not {shown(stated)}")
+    return Metric(metric, unit, ANSWERS[stated], gates=True)

@@ -5,6 +5,7 @@ import json
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -15,6 +16,8 @@ from tracker.schema.results import typed
 
 Fields = dict[str, Any]
 COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+_NUMBERS = {int, float}
+_LARGEST = 10**308
 _DECIMAL = re.compile(r"-?\d+(\.\d+)?([eE][-+]\d+)?")
 
 
@@ -48,14 +51,17 @@ class Record:
         raise Unreadable(f"{shown(value)} is not a number")
 
     def numbers(self, values: Any) -> list[float]:
-        if type(values) is list and {*map(type, values)} == {float}:
-            return values
+        if type(values) is list and (kinds := {*map(type, values)}) <= _NUMBERS:
+            try:
+                return list(map(float, values)) if int in kinds else values
+            except OverflowError:
+                pass
         return list(map(self.number, listed(values)))
 
     def setting(self, value: Any) -> Value:
         """A param's value, the same from a JSON file as from a table."""
         if type(value) is int:
-            return value if -(10**308) <= value <= 10**308 else str(value)
+            return value if abs(value) <= _LARGEST else str(value)
         if isinstance(value, str):
             return _cell_setting(self.notation.plain(value))
         if isinstance(value, float):
@@ -89,6 +95,14 @@ def shown(value: Any) -> str:
         return "a list" if isinstance(value, list) else "an object"
     written = f"{value:g}" if isinstance(value, float) else json.dumps(value)
     return written if len(written) <= 40 else written[:37] + "..."
+
+
+def without(fields: Fields, keys: Iterable[str]) -> Fields:
+    # Most keys stay, so a copy is quicker than a comprehension.
+    rest = fields.copy()
+    for key in keys:
+        rest.pop(key, None)
+    return rest
 
 
 def mapping(value: Any) -> Fields:

@@ -22,6 +22,7 @@ RATES = {
 }
 # Failed requests make the others faster. Past one share nothing gates; past the other nothing counts.
 TOLERATED, HOPELESS = 0.01, 0.5
+_SAMPLED = ("median_ttft_ms", "median_itl_ms")
 _TIME = re.compile(r"(mean|median|p\d[\d.]{0,10})_(ttft|tpot|itl|e2el|e2e_latency)_ms")
 
 
@@ -49,17 +50,22 @@ def measure(record: Record, row: Row, requested: float | None) -> None:
     if failed:
         rest = "the results are those of the others" + ("" if trusted else ", and only inform")
         row.skip("partial", f"{failed:g} of {total:g} requests failed; {rest}")
-    samples = _samples(record, fields, errors)
-    given = (key for key in samples | fields if fields.get(key) is not None or samples.get(key))
-    metrics = {key: metric for key in given if (metric := metric_of(key))}
+    samples = _samples(record, fields, errors) if "ttfts" in fields or "itls" in fields else {}
+    given = [key for key in _measured(tuple(fields)) if fields.get(key) is not None or samples.get(key)]
+    for key, metric in _metrics(tuple(given), trusted):
+        row.add(metric, fields.get(key), samples.get(key))
+
+
+@functools.lru_cache(maxsize=10)
+def _measured(keys: tuple[str, ...]) -> list[str]:
+    return [key for key in dict.fromkeys((*_SAMPLED, *keys)) if metric_of(key)]
+
+
+@functools.lru_cache(maxsize=10)
+def _metrics(keys: tuple[str, ...], trusted: bool) -> list[tuple[str, Metric]]:
+    metrics = {key: metric for key in keys if (metric := metric_of(key))}
     gating = GATING if any(metric.gates for metric in metrics.values()) else OTHERWISE_GATING
-    for key, metric in metrics.items():
-        gates = trusted and metric.name in gating
-        row.add(
-            metric if gates is metric.gates else metric._replace(gates=gates),
-            fields.get(key),
-            samples.get(key),
-        )
+    return [(key, one._replace(gates=trusted and one.name in gating)) for key, one in metrics.items()]
 
 
 def lengths(record: Record) -> dict[str, Value]:

@@ -8,7 +8,7 @@ from tracker.errors import InputError
 from tracker.formats.collecting import Collector, Row, safe_params
 from tracker.formats.naming import cleaned
 from tracker.schema.basics import LARGEST_SAMPLE, MAX_FACTS, Value
-from tracker.schema.readings import Figure, Stamp
+from tracker.schema.readings import Figure
 from tracker.schema.results import case_name
 
 # Each row with its case, commit and testbed.
@@ -52,12 +52,12 @@ def tell_apart(hinted: Hinted) -> None:
 
 
 def _apply_flags(into: Collector) -> None:
-    options, stamps = into.options, dict.fromkeys(figure.stamp for figure in into.reading.results)
+    options, stamps = into.options, into.reading.stamps()
     if options.commit and len(commits := {stamp.commit for stamp in stamps if stamp.commit}) > 1:
         raise InputError(f"the file holds {len(commits):,} commits, which --commit would merge; leave it out")
     # These formats name their testbeds. The others' are guessed from the hardware, which the flag corrects.
-    named = {stamp.testbed for stamp in stamps if stamp.testbed and into.reading.format in ("csv", "laptime")}
-    if options.testbed and len(named) > 1:
+    naming = options.testbed and into.reading.format in ("csv", "laptime")
+    if naming and len(named := {stamp.testbed for stamp in stamps if stamp.testbed}) > 1:
         raise InputError(
             f"the file holds {len(named):,} testbeds, which --testbed or LAPTIME_TESTBED would merge"
         )
@@ -90,6 +90,8 @@ def _series(figure: Figure) -> tuple[str, str, str, str | None]:
 def unify(figures: list[Figure]) -> Iterable[str]:
     """Give each series its first figure's unit. What can't be converted becomes a metric of its own."""
     kinds = Counter(metric for metric, *_ in {(one.metric, one.unit, one.lower_is_better) for one in figures})
+    if kinds.total() == len(kinds):
+        return []
     firsts: dict[tuple[str, str, str, str | None], Figure] = {}
     notes = {}
     for figure in figures:
@@ -113,18 +115,19 @@ def unify(figures: list[Figure]) -> Iterable[str]:
 
 
 def _repeats(into: Collector) -> None:
-    def key(figure: Figure) -> int:
-        stamp: Stamp = figure.stamp
-        return hash((*_series(figure), stamp.commit, stamp.id))
-
     results = into.reading.results
-    if len({key(figure) for figure in results}) == len(results):
+    keys = [
+        hash((one.case, one.metric, one.version or at.version, at.testbed, at.commit, at.id))
+        for one in results
+        for at in [one.stamp]
+    ]
+    if len(last := dict(zip(keys, results, strict=True))) == len(results):
         return
-    last = {key(figure): figure for figure in results}
+    pairs = zip(keys, results, strict=True)
     if into.options.last:
-        results[:] = [figure for figure in results if last[key(figure)] is figure]
+        results[:] = [figure for key, figure in pairs if last[key] is figure]
         return
-    repeated = list(dict.fromkeys(figure.case for figure in results if last[key(figure)] is not figure))
+    repeated = list(dict.fromkeys(figure.case for key, figure in pairs if last[key] is not figure))
     others = f" and {len(repeated) - 1:,} more" if len(repeated) > 1 else ""
     into.note(
         f"Several rows measure {repeated[0]}{others}. Each counts as a run of its own. If they are other "

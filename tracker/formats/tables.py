@@ -70,7 +70,7 @@ class Table:
         marker, repeats = "", False
         for number, cells in rows():
             if strip:
-                cells = [cell.strip() for cell in cells]
+                cells = list(map(str.strip, cells))
             if not any(cells) or (len(cells) == 1 and cells[0].startswith("```")):
                 continue
             if not names or (marker in "".join(cells).lower() and self._heads(cells)):
@@ -86,7 +86,7 @@ class Table:
                 # Of columns with one name, those that hold something speak last.
                 fields: Fields = dict(sorted(pairs, key=lambda pair: bool(pair[1])) if repeats else pairs)
                 fields.pop("", None)
-                if any(cells[len(names) :]):
+                if len(cells) > len(names) and any(cells[len(names) :]):
                     fields[""] = cells[len(names) :]
                 yield Record(number, fields, notation)
 

@@ -47,17 +47,32 @@ def _role(key: str) -> str:
     return "param" if _SETTING.fullmatch(name) else "version" if _VERSION.fullmatch(name) else "metadata"
 
 
+@functools.lru_cache(maxsize=10)
+def _describing(keys: tuple[str, ...]) -> list[str]:
+    return [key for key in keys if _role(key) or key in ("backend", "endpoint_type", "model_id")]
+
+
 def _run(record: Record, into: Collector) -> None:
     fields = record.fields
+    params, hints, versions = into.once(_setting, {key: fields[key] for key in _describing(tuple(fields))})
+    hints = hints | serving.lengths(record) | {"model_path": text(fields["model_id"])}
+    stamp = into.stamp({"total_input_tokens": fields.get("total_input_tokens"), **versions})
+    serving.measure(
+        record, into.row("vllm-serve", params, stamp, hints), record.number(fields.get("num_prompts") or 0)
+    )
+
+
+def _setting(fields: Fields, into: Collector) -> tuple[dict[str, Value], dict[str, Value], Fields]:
+    """The params, the hints and the environment."""
     # The two names are for one client, and the default changed from the first to the second.
     backend = text(fields.get("backend") or fields.get("endpoint_type") or "openai").replace("vllm", "openai")
     params: dict[str, Value] = {"model": model_name(text(fields["model_id"])), "backend": backend}
     hints: dict[str, Value] = {}
-    environment = {"total_input_tokens": fields.get("total_input_tokens")}
+    environment: Fields = {}
     for key, cell in fields.items():
         if not (role := _role(key)) or cell in (None, "") or isinstance(cell, list | dict):
             continue
-        value = record.setting(cell)
+        value = into.record.setting(cell)
         if role == "param" and value != DEFAULTS.get(key):
             params[key] = value
         elif role == "version":
@@ -73,6 +88,4 @@ def _run(record: Record, into: Collector) -> None:
         into.note(
             "vLLM records no dataset or lengths. If you vary them, give --param, such as input_len=1024."
         )
-    hints |= serving.lengths(record) | {"model_path": text(fields["model_id"])}
-    row = into.row("vllm-serve", params, into.stamp(environment), hints)
-    serving.measure(record, row, record.number(fields.get("num_prompts") or 0))
+    return params, hints, environment

@@ -3,7 +3,7 @@
 import statistics
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from tracker.schema.basics import Value
 from tracker.schema.findings import Claims
@@ -89,6 +89,13 @@ class Figure:
 Measured = Result | Figure
 
 
+class Lot(NamedTuple):
+    """A run: each series at most once."""
+
+    stamp: Stamp
+    figures: list[Figure]
+
+
 @dataclass(frozen=True, slots=True)
 class Skipped:
     """Something that was left out. A `partial` row lost some of its samples, and still has results."""
@@ -118,6 +125,9 @@ class Reading:
     aliases: list[Alias] = field(default_factory=list)
     ledger: list[Entry] = field(default_factory=list)
     lacks: str | None = None  # A param that the file leaves out, and without which it can't be stored.
+
+    def stamps(self) -> list[Stamp]:
+        return list(dict.fromkeys([figure.stamp for figure in self.results]))
 
     @property
     def empty(self) -> bool:

@@ -189,3 +189,13 @@ def test_what_is_read_is_within_what_a_server_takes():
     figures = [read(row % size).results[0] for size in ("9" * 400, "NaN", "1e999", "1.5e308")]
     figures += read("case,value,unit\na,1,ns\na,1e99,s\n").results
     assert [Result(**each.as_json()).samples for each in figures] == [[1]] * 5 + [[1e99]]
+
+
+def test_rows_share_a_case_only_if_their_settings_are_the_same_in_type_too():
+    entries = [{"parameters": {"n": n}, "measures": {"latency": {"value": 1}}} for n in (1, True, "1.0", 1)]
+    assert [each.case for each in read({"a": entries}).results] == ["a/n=1", "a/n=true", "a/n=1.0", "a/n=1"]
+
+
+def test_a_flag_gives_each_case_of_a_table_its_own_direction():
+    table = "case,value,unit\nhits,1,count\nmisses,1,count\nhits,2,count\n"
+    assert [each.lower_is_better for each in read(table, higher_is_better=["hits"]).results] == [0, 1, 0]
