@@ -1,16 +1,15 @@
 """Sends what was read to a server, in requests of a size that it takes."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from http import HTTPStatus
-from typing import Any
-
-from pydantic_core import to_json
 
 from tracker import wording
 from tracker.client import Project, Refused
 from tracker.formats import grouping
 from tracker.formats.own import NEEDS_ADMIN
+from tracker.schema.batches import packed
 from tracker.schema.imports import Receipt
 from tracker.schema.ledger import MAX_ENTRIES, Restored
 from tracker.schema.readings import Reading
@@ -34,24 +33,26 @@ class Sent:
 
 def send(project: Project, reading: Reading, sent: Sent) -> None:
     """Files are sent as runs, so their secrets stay here."""
-
-    def post(lines: list[dict[str, Any]]) -> Receipt:
-        return Receipt(**project.ask("POST", "imports", b"\n".join(map(to_json, lines)), format="laptime"))
-
     if reading.aliases:
-        post([alias.model_dump() for alias in reading.aliases])
+        lines = "\n".join(alias.model_dump_json() for alias in reading.aliases)
+        project.ask("POST", "imports", lines.encode(), format="laptime")
     # Before the runs, or the detector would take agents' runs for uploads, and raise dismissed alerts anew.
     early = _restore(project, reading, sent)
     receipt = Receipt()
-    for batch in grouping.batches(grouping.lots(reading)):
-        receipt += post(
-            [
-                {**stamp.header(), "id": stamp.id, "results": [figure.as_json() for figure in figures]}
-                for stamp, figures in batch
-            ]
-        )
+    for body in _ahead(map(packed, grouping.batches(grouping.lots(reading)))):
+        receipt += Receipt(**project.ask("POST", "batches", body))
     receipt.stored, receipt.known = receipt.stored + early, max(receipt.known - early, 0)
     sent.receipt += receipt
+
+
+def _ahead(bodies: Iterator[bytes]) -> Iterator[bytes]:
+    """The next one is made while the server stores this one."""
+    with ThreadPoolExecutor(1) as maker:
+        body = next(bodies, None)
+        while body:
+            following = maker.submit(lambda: next(bodies, None))
+            yield body
+            body = following.result()
 
 
 def _restore(project: Project, reading: Reading, sent: Sent) -> int:

@@ -7,6 +7,7 @@ import click
 from laptime import import_report, remote, result_files, sending
 from tracker import formats
 from tracker.formats import grouping
+from tracker.schema.imports import Options
 from tracker.schema.readings import Reading
 
 
@@ -33,13 +34,20 @@ def command(
 
     Exit status: 2 for bad usage or input, 3 if a file holds only rows that failed, else 0.
     """
-    options = result_files.options(flags)
     with formats.bulk():
-        readings = result_files.load_together(files, options)
-        sent = None if dry_run else _store(readings, server, token)
-        show = import_report.as_json if as_json else import_report.as_text
-        show(readings, import_report.findings_in(readings), sent)
-    click.get_current_context().exit(3 if any(each.empty for each in readings) else 0)
+        # Once this returns, all that was read is freed, so the garbage collector never walks it.
+        status = _import(files, result_files.options(flags), None if dry_run else (server, token), as_json)
+    click.get_current_context().exit(status)
+
+
+def _import(
+    files: tuple[str, ...], options: Options, target: tuple[str | None, str | None] | None, as_json: bool
+) -> int:
+    readings = result_files.load_together(files, options)
+    sent = target and _store(readings, *target)
+    show = import_report.as_json if as_json else import_report.as_text
+    show(readings, import_report.findings_in(readings), sent)
+    return 3 if any(each.empty for each in readings) else 0
 
 
 def _store(readings: list[Reading], server: str | None, token: str | None) -> sending.Sent:

@@ -5,7 +5,20 @@ import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ARRAY, JSON, Connection, Dialect, Executable, Table, bindparam
+from pydantic_core import to_json
+from sqlalchemy import (
+    ARRAY,
+    JSON,
+    Connection,
+    Dialect,
+    Executable,
+    Table,
+    TableValuedAlias,
+    Text,
+    bindparam,
+    column,
+    func,
+)
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.orm import QueryableAttribute, Session
@@ -14,7 +27,8 @@ from sqlalchemy.sql.functions import FunctionElement
 
 from tracker.store.columns import Row
 
-_ROWS_AT_ONCE = 2000
+# SQLite takes 32,766 values in a statement.
+_ROWS_AT_ONCE = 1000
 
 
 class _Among(FunctionElement[bool]):
@@ -40,6 +54,12 @@ def among(column: QueryableAttribute[Any], values: Iterable[Any] | str) -> _Amon
     return _Among(column, bindparam(None, list(values), kind))
 
 
+def each_of(session: Session, texts: Iterable[str]) -> TableValuedAlias:
+    """A table that has a row for each text, in its column `value`."""
+    rows = func.json_each if session.get_bind().dialect.name == "sqlite" else func.json_array_elements_text
+    return rows(bindparam(None, list(texts), JSON)).table_valued(column("value", Text))
+
+
 def plain(session: Session, query: Executable, given: Mapping[str, Any] | None = None) -> list[Any]:
     """The driver's own tuples, for many rows of numbers and text."""
     with session.connection().execute(query, given) as result:
@@ -51,27 +71,42 @@ def insert_all(session: Session, kind: type[Row], columns: Mapping[str, Sequence
     if not (count := len(next(iter(columns.values())))):
         return
     connection, table = session.connection(), Row.metadata.tables[kind.__tablename__]
-    target, converters = _target(connection.dialect, table, (*columns, *same))
-    values: list[Iterable[Any]] = []
-    for name, convert in converters.items():
-        if name in same:
-            values.append(itertools.repeat(convert(same[name]) if convert else same[name], count))
-        else:
-            values.append(map(convert, columns[name]) if convert else columns[name])
-    rows = zip(*values, strict=True)
+    values: dict[str, Iterable[Any]] = {}
+    for name, convert in _converters(connection.dialect, table, (*columns, *same)).items():
+        own = columns.get(name)
+        first = same[name] if own is None else own[0]
+        if own is not None and not (isinstance(first, bool | None) and own.count(first) == count):
+            values[name] = map(convert, own) if convert else own
+        # Drivers are slow to bind a NULL, which a column that is left out gets anyway.
+        elif (value := convert(first) if convert else first) is not None:
+            values[name] = itertools.repeat(value, count)
+    target = f"{table.name} ({', '.join(map(connection.dialect.identifier_preparer.quote, values))})"
+    rows = zip(*values.values(), strict=True)
     if connection.dialect.name == "postgresql":
         _copy(connection, f"COPY {target} FROM STDIN", rows)
         return
-    while part := list(itertools.islice(rows, _ROWS_AT_ONCE)):
-        connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({', '.join('?' * len(values))})", part)
+    insert, row = f"INSERT INTO {target} VALUES ", f"({','.join('?' * len(values))})"
+    # One statement for many rows keeps its cursors open, and gives other threads no turn after each row.
+    for _ in range(count // _ROWS_AT_ONCE):
+        cells = itertools.chain.from_iterable(itertools.islice(rows, _ROWS_AT_ONCE))
+        connection.exec_driver_sql(insert + ",".join([row] * _ROWS_AT_ONCE), tuple(cells))
+    if rest := list(rows):
+        connection.exec_driver_sql(insert + row, rest)
 
 
 @functools.lru_cache(32)
-def _target(dialect: Dialect, table: Table, names: tuple[str, ...]) -> tuple[str, dict[str, Any]]:
-    """The table and its columns in SQL, and what turns each column's values into the driver's."""
-    quoted = ", ".join(map(dialect.identifier_preparer.quote, names))
-    converters = {name: table.c[name].type.dialect_impl(dialect).bind_processor(dialect) for name in names}
-    return f"{table.name} ({quoted})", converters
+def _converters(dialect: Dialect, table: Table, names: tuple[str, ...]) -> dict[str, Any]:
+    """What turns each column's values into the driver's."""
+    kinds = {name: table.c[name].type for name in names}
+    return {
+        name: _json if isinstance(kind, JSON) else kind.dialect_impl(dialect).bind_processor(dialect)
+        for name, kind in kinds.items()
+    }
+
+
+def _json(value: Any) -> str | None:
+    """Five times as quick as the standard library."""
+    return None if value is None else to_json(value).decode()
 
 
 def _copy(connection: Connection, statement: str, rows: Iterable[tuple[Any, ...]]) -> None:

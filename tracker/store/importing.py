@@ -21,22 +21,27 @@ Stored = Counter[tuple[int, int, tuple[float, ...] | float]]
 
 def _near(
     session: Session, project_id: int, column: QueryableAttribute[Any], shas: Sequence[str]
-) -> Sequence[Any]:
-    """Commits whose name or parent starts like one of these. Only the index is scanned for them."""
-    starts = func.substr(column, 1, SHORTEST_SHA).in_({sha[:SHORTEST_SHA] for sha in shas})
-    query = select(column, CommitRow.id, CommitRow.position).filter_by(project_id=project_id)
-    return session.connection().execute(query.where(column >= "0", starts)).all()
+) -> list[str]:
+    """The stored names, or parents, that start like one of these. Each costs one probe of the index."""
+    starts = bulk.each_of(session, sorted({sha[:SHORTEST_SHA] for sha in shas}))
+    # As a join, it could be planned as a scan. No hexadecimal digit comes after `f`.
+    alike = select(func.aggregate_strings(column, ",")).where(
+        CommitRow.project_id == project_id, column >= starts.c.value, column < starts.c.value + "g"
+    )
+    query = select(alike.correlate(starts).scalar_subquery()).select_from(starts)
+    return [name for (names,) in bulk.plain(session, query) if names for name in names.split(",")]
 
 
 def commits_near(session: Session, project_id: int, shas: Sequence[str]) -> dict[str, tuple[int, bool]]:
     """The id of each commit that one of these names could mean, and whether it is on the branch."""
-    rows = _near(session, project_id, CommitRow.sha, shas)
-    return {sha: (commit_id, position is not None) for sha, commit_id, position in rows}
+    query = select(CommitRow.sha, CommitRow.id, CommitRow.position).filter_by(project_id=project_id)
+    query = query.where(among(CommitRow.sha, _near(session, project_id, CommitRow.sha, shas)))
+    return {sha: (commit_id, position is not None) for sha, commit_id, position in bulk.plain(session, query)}
 
 
 def parents_near(session: Session, project_id: int, shas: Sequence[str]) -> list[str]:
     """Stored commits' first parents that could be among these."""
-    return [parent for parent, _, _ in _near(session, project_id, CommitRow.parent, shas)]
+    return _near(session, project_id, CommitRow.parent, shas)
 
 
 def next_date(session: Session, commit: CommitRow) -> datetime | None:

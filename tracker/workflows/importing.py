@@ -9,12 +9,11 @@ from sqlalchemy.orm import Session
 from tracker import units
 from tracker.errors import InputError
 from tracker.formats import grouping
-from tracker.formats.grouping import Lot
 from tracker.schema.basics import LARGEST_SAMPLE
 from tracker.schema.config import Config
 from tracker.schema.findings import Claims
 from tracker.schema.imports import Receipt
-from tracker.schema.readings import Figure, Reading, Stamp
+from tracker.schema.readings import Figure, Lot, Reading, Stamp
 from tracker.store import importing, projects, runs, series
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, ProjectRow, RunRow, TestbedRow
@@ -41,6 +40,12 @@ def receive(database: Database, project_id: int, reading: Reading) -> Receipt:
             # Rows that were changed in bulk are stale in the session.
             session.expire_all()
     return receipt
+
+
+def receive_batch(database: Database, project_id: int, batch: list[Lot]) -> Receipt:
+    """Of a file that the command has read."""
+    with database.write() as session:
+        return _store(session, projects.locked(session, project_id), batch) if batch else Receipt()
 
 
 def _store(session: Session, project: ProjectRow, batch: list[Lot]) -> Receipt:
@@ -76,12 +81,13 @@ def _store(session: Session, project: ProjectRow, batch: list[Lot]) -> Receipt:
 
 def _unknown(owned: Owned, commit_id: int, stored: importing.Stored) -> dict[int, Figure]:
     """By series. Each stored result accounts for one figure, so that equal repeats are all kept."""
-    new: dict[int, Figure] = {}
+    if not stored and len(new := dict(owned)) == len(owned):
+        return new
+    new = {}
     for series_id, figure in owned:
-        forms = (tuple(figure.samples), figure.value) if stored else ()
-        if forms and (
-            key := next(filter(stored.get, ((commit_id, series_id, form) for form in forms)), None)
-        ):
+        whole = (commit_id, series_id, tuple(figure.samples))
+        key = whole if stored.get(whole) else (commit_id, series_id, figure.value)
+        if stored.get(key):
             stored[key] -= 1
         elif new.setdefault(series_id, figure) is not figure:
             raise InputError(f"a run has {figure.metric} of {figure.case} under that name and a former")
@@ -136,6 +142,8 @@ def _record_findings(
     """Only a run with findings costs queries, and the last, which may change what is new after it."""
     config, nothing = Config.model_validate(project.config or {}), Claims()
     for run_id, stamp, owned in zip(run_ids, stamps, contents, strict=True):
+        if len(owned) == 1 and run_id != run_ids[-1] and not (stamp.claims and stamp.claims.ceiling):
+            continue
         figures, claims = [figure for _, figure in owned], stamp.claims or nothing
         if run_id == run_ids[-1] or findings.search(figures, claims, config):
             row = session.get_one(RunRow, run_id)

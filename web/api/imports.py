@@ -1,13 +1,15 @@
 """Result files go in, whole histories come out, and cases and testbeds are renamed."""
 
 import threading
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request
 
 from tracker import formats
 from tracker.schema.basics import Name
+from tracker.schema.batches import MAX_RESULTS, Batch
 from tracker.schema.imports import Alias, CaseName, Measurement, Options, Page, Receipt
 from tracker.schema.results import case_name, case_parts
 from tracker.store import aliases, exporting
@@ -16,17 +18,21 @@ from web.api.access import Readable, Writable
 from web.context import MAX_ID, Db, Reading
 
 MAX_MEASUREMENTS = 10_000
-MAX_RESULTS = 100_000
-"""In one file. It bounds the server's memory, which a body of very short rows would not."""
 router = APIRouter(tags=["imports"])
 # A file takes many times its size in memory while it is read, and threads would be no quicker.
 _one_at_a_time = threading.Lock()
-_LARGE = 200_000
+_LARGE_FILE, _LARGE_BATCH = 200_000, 1000
 _FILE = {"requestBody": {"required": True, "content": {"*/*": {"schema": {"type": "string"}}}}}
 
 
 async def _body(request: Request, _: Writable) -> bytes:
     return await request.body()
+
+
+@contextmanager
+def _importing(large: bool) -> Iterator[None]:
+    with _one_at_a_time, formats.bulk(), histories.giving_way() if large else nullcontext():
+        yield
 
 
 @router.get("/project")
@@ -44,11 +50,18 @@ def import_file(
     database: Db,
 ) -> Receipt:
     """The body is a result file, as its tool wrote it."""
-    with _one_at_a_time, formats.bulk(), histories.giving_way() if len(content) > _LARGE else nullcontext():
+    with _importing(large=len(content) > _LARGE_FILE):
         reading = formats.read(content, "the file", options=options, limit=MAX_RESULTS)
         if reading.results or reading.aliases:
             return importing.receive(database, owner.id, reading)
     raise formats.nothing_in(reading)
+
+
+@router.post("/projects/{project}/batches")
+def import_batch(project: str, owner: Writable, batch: Batch, database: Db) -> Receipt:
+    """Many runs at once, as `laptime import` sends them. What is stored already is left out."""
+    with _importing(large=sum(len(run.results) for run in batch.runs) > _LARGE_BATCH):
+        return importing.receive_batch(database, owner.id, batch.lots())
 
 
 @router.get("/projects/{project}/runs", response_model_exclude_defaults=True)

@@ -1,0 +1,59 @@
+"""Many runs in one request, as the command sends them."""
+
+import pytest
+
+from tracker.schema import batches
+
+SERIES = {"benchmark": "decode", "params": {}, "metric": "latency", "unit": "ms"}
+SERIES |= {"lower_is_better": True, "gates": True}
+
+
+def run(commit, *results, **rest):
+    return {"commit": commit, "branch": "main", "testbed": "cpu", "results": results, **rest}
+
+
+def send(service, *runs, series=SERIES):
+    return service.api("POST", "/projects/engine/batches", "write", json={"series": [series], "runs": runs})
+
+
+def history(service):
+    found = service.api("GET", "/projects/engine/results", params={"case": "decode"}).json()["results"]
+    return [(each["commit"], each["samples"]) for each in found]
+
+
+def test_a_batch_is_stored_once_and_its_commits_are_known_by_any_length(service):
+    service.create(follow=False)
+    first, twin, last = "a" * 7 + "0", "a" * 7 + "f", "f" * 40
+    runs = [run(first, (0, [1, 2])), run(twin, (0, [3])), run(last, (0, [4]))]
+    assert [send(service, *each).json()["stored"] for each in (runs, runs, [])] == [3, 0, 0]
+    assert send(service, run(twin + "1", (0, [3])), run(last[:7], (0, [4]))).json()["known"] == 2
+    assert history(service) == [(first, [1, 2]), (twin + "1", [3]), (last, [4])]
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        (run("b" * 7, (1, [1])), "a result is of series 1, and there are 1"),
+        (run("b" * 7, (-1, [1])), "runs.1.results.0.0: "),
+        (run("b" * 7, (0, [])), "runs.1.results.0.1: "),
+        (run("b" * 7, (0, [-1])), "runs.1.results.0.1.0: "),
+        (run("b" * 7, (0, ["inf"])), "runs.1.results.0.1.0: "),
+        (run("b" * 7, (0, [1]), (0, [2])), "latency of decode"),
+        (run("b" * 7), "runs.1.results: "),
+        (run("main", (0, [1])), "runs.1.commit: "),
+        (run("b" * 7, (0, [1]), title="\0"), "runs.1.title: "),
+        (run("b" * 7, (0, [1]), titel="typo"), "runs.1.titel: "),
+    ],
+)
+def test_a_bad_run_is_named_and_nothing_is_stored(service, bad, cause):
+    service.create(follow=False)
+    refused = send(service, run("a" * 7, (0, [1])), bad)
+    assert (refused.status_code, cause in refused.json()["detail"]) == (422, True), refused.text
+    assert history(service) == []
+
+
+def test_a_small_batch_cannot_stand_for_a_huge_file(service):
+    service.create(follow=False)
+    wide = SERIES | {"params": {str(key): "x" * 1000 for key in range(50)}}
+    runs = [run("a" * 7, (0, [1]))] * (batches.MAX_WRITTEN // 50_000)
+    assert "8,000,000 characters" in send(service, *runs, series=wide).json()["detail"]

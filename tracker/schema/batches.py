@@ -1,0 +1,136 @@
+"""Runs as `laptime import` sends them: many at once, with each series written and checked only once.
+
+The members are plain dataclasses, since a model for each costs more than storing it.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+from pydantic_core import to_json
+
+from tracker.schema.basics import (
+    Date,
+    Environment,
+    Hardware,
+    Line,
+    Model,
+    Name,
+    Params,
+    Samples,
+    Sha,
+    Unit,
+    at_most,
+)
+from tracker.schema.findings import Claims
+from tracker.schema.readings import Figure, Lot, Stamp
+from tracker.schema.results import Work, case_name
+
+MAX_RESULTS = 100_000
+"""In a batch, or a file sent to the API. It bounds the memory, which a body of short rows would not."""
+MAX_WRITTEN = 8_000_000
+"""Characters in the cases of all results. A batch asks no more of the server than a file could."""
+
+
+@dataclass(slots=True)
+class BatchSeries:
+    """A result without its samples."""
+
+    benchmark: Name
+    params: Params
+    metric: Name
+    unit: Unit
+    lower_is_better: bool
+    gates: bool
+    independent: bool = False
+    version: Line = ""
+    work: Work | None = None
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class BatchRun(Stamp):
+    """A run. Each of its results is an index into the batch's series, and the samples."""
+
+    commit: Sha
+    branch: Name
+    testbed: Name
+    results: Annotated[
+        list[tuple[Annotated[int, Field(ge=0)], Annotated[Samples, Field(min_length=1)]]],
+        Field(min_length=1),
+        at_most(MAX_RESULTS),
+    ]
+    parents: Annotated[list[Sha], at_most(64)] | None = None
+    title: Line | None = None
+    date: Date | None = None
+    environment: Environment = field(default_factory=dict)
+    version: Line = ""
+    claims: Claims | None = None
+    id: Name | None = None
+    hardware: Hardware = field(default_factory=dict)
+
+
+class Batch(Model):
+    """Runs, oldest first, and the series that they measured."""
+
+    series: Annotated[list[BatchSeries], at_most(MAX_RESULTS)]
+    runs: Annotated[list[BatchRun], at_most(MAX_RESULTS)]
+
+    @cached_property
+    def _cases(self) -> list[str]:
+        return [case_name(each.benchmark, each.params) for each in self.series]
+
+    @model_validator(mode="after")
+    def _within_bounds(self) -> Self:
+        indices, cases = [index for run in self.runs for index, _ in run.results], self._cases
+        if (last := max(indices, default=-1)) >= len(cases):
+            raise ValueError(f"a result is of series {last}, and there are {len(cases)}, counted from 0")
+        if len(indices) > MAX_RESULTS or sum([len(cases[index]) for index in indices]) > MAX_WRITTEN:
+            raise ValueError(
+                f"the limit is {MAX_RESULTS:,} results, with {MAX_WRITTEN:,} characters of cases"
+            )
+        return self
+
+    def lots(self) -> list[Lot]:
+        heads = [
+            (each.benchmark, each.params, case, each.metric, each.unit, each.lower_is_better, each.gates)
+            for each, case in zip(self.series, self._cases, strict=True)
+        ]
+        tails = [(each.independent, each.version, each.work) for each in self.series]
+        return [
+            Lot(run, [Figure(*heads[at], samples, True, run, *tails[at]) for at, samples in run.results])
+            for run in self.runs
+        ]
+
+
+def packed(lots: Iterable[Lot]) -> bytes:
+    """The JSON of a Batch."""
+    indices: dict[tuple[Any, ...], int] = {}
+    series: list[dict[str, Any]] = []
+    runs = []
+    for stamp, figures in lots:
+        results = []
+        for each in figures:
+            work = each.work and (each.work.bytes, each.work.flops)
+            kind = (each.unit, each.lower_is_better, each.gates, each.independent, each.version, work)
+            if (index := indices.setdefault((each.case, each.metric, kind), len(series))) == len(series):
+                series.append(_series(each))
+            results.append((index, each.samples))
+        run = {key: value for key, value in stamp.header().items() if value not in (None, "", {})}
+        runs.append(run | {"id": stamp.id, "results": results})
+    return to_json({"series": series, "runs": runs})
+
+
+def _series(figure: Figure) -> dict[str, Any]:
+    fields: dict[str, Any] = {
+        "benchmark": figure.benchmark,
+        "params": figure.params,
+        "metric": figure.metric,
+        "unit": figure.unit,
+        "lower_is_better": figure.lower_is_better,
+        "gates": figure.gates,
+    }
+    if figure.independent or figure.version or figure.work:
+        fields |= {"independent": figure.independent, "version": figure.version, "work": figure.work}
+    return fields
