@@ -33,3 +33,14 @@ def test_a_refused_row_raises_as_any_statement_does_and_stores_nothing(service):
         add(service, ["a", "b", "a"])
     with service.database.read() as session:
         assert session.scalars(select(models.TestbedRow)).all() == []
+
+
+def test_rows_keep_their_order_and_values_across_statements(service):
+    service.create(follow=False)
+    names = [f"{number:07}" for number in range(2100)]
+    columns = {"sha": names, "parent": [None, *names[:-1]], "date": [None] * len(names)}
+    row = models.CommitRow
+    with service.database.write() as session:
+        bulk.insert_all(session, row, columns, project_id=1, plan=models.Plan.HISTORY, title="", author="")
+        stored = session.execute(select(row.sha, row.parent, row.date).order_by(row.id)).all()
+    assert stored == list(zip(*columns.values(), strict=True))
