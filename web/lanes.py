@@ -6,7 +6,7 @@ connection, and heartbeats, pages and other projects would wait behind it.
 
 import asyncio
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, Literal, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
 from fastapi import HTTPException, Request
@@ -26,13 +26,14 @@ _lanes: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
 
 async def in_turn(
     request: Request,
+    lane: Literal["project", "leases", "heartbeats"],
     token: TokenRow,
     work: Callable[Concatenate[Database, TokenRow, Given], Done],
     *arguments: Given.args,
     **named: Given.kwargs,
 ) -> Done:
-    """Each kind of work has a lane for each project, in order of arrival."""
-    key = asyncio.get_running_loop(), token.project_id, work
+    """Each project has these lanes, in order of arrival. The first is for all that takes its lock."""
+    key = asyncio.get_running_loop(), token.project_id, lane
     async with _lanes.setdefault(key, asyncio.Semaphore(WIDTH)):
         # A job that is leased to a caller who has given up would lose one of its tries.
         if await request.is_disconnected():

@@ -59,6 +59,14 @@ _WITH_KEY = _WITH_KEY.options(joinedload(LeaseRow.agent, innerjoin=True))
 _LATEST = select(func.max(LeaseRow.id)).filter_by(job_id=bindparam("job"))
 
 
+def has_agents(session: Session, testbed_id: int) -> bool:
+    return session.scalar(select(AgentRow.id).filter_by(testbed_id=testbed_id).limit(1)) is not None
+
+
+def agent_named(session: Session, testbed_id: int, name: str) -> AgentRow | None:
+    return session.scalar(select(AgentRow).filter_by(testbed_id=testbed_id, name=name))
+
+
 def outlook(session: Session, token_id: int, agent_id: int) -> tuple[AgentRow | None, bool]:
     """The agent, if this token registered it, and whether its testbed has a queued job."""
     found = session.execute(_OUTLOOK, {"agent": agent_id, "token": token_id}).first()

@@ -26,10 +26,11 @@ def register(database: Database, token: TokenRow, registration: Registration) ->
             raise Conflict(f"the project {project.name!r} has no repository, so it has no jobs for agents")
         testbed = projects.ensure_testbed(session, project_id, registration.testbed.name)
         testbeds.hold(testbed, registration.testbed.hardware, "testbed.hardware")
-        peers = {each.name: each for each in projects.agents(session, project_id) if each.testbed is testbed}
-        if not peers and queue.runs_every_commit(Config.model_validate(project.config or {}), testbed):
+        is_first = not leases.has_agents(session, testbed.id)
+        if is_first and queue.runs_every_commit(Config.model_validate(project.config or {}), testbed):
             jobs.queue_commits(session, testbed.id, jobs.backlog(session, project_id))
-        agent = peers.get(registration.name) or AgentRow(testbed=testbed, name=registration.name)
+        known = leases.agent_named(session, testbed.id, registration.name)
+        agent = known or AgentRow(testbed=testbed, name=registration.name)
         agent.seen_at, agent.token_id, agent.pull_requests = now(), token.id, registration.pull_requests
         session.add(agent)
         session.flush()

@@ -13,12 +13,12 @@ router = APIRouter(tags=["agents"])
 
 @router.post("/agents")
 async def register(registration: Registration, token: AgentToken, request: Request) -> Registered:
-    return Registered(id=await in_turn(request, token, leasing.register, registration))
+    return Registered(id=await in_turn(request, "project", token, leasing.register, registration))
 
 
 @router.post("/agents/{id}/lease", response_model=Lease, responses={204: {"description": "No job waits."}})
 async def lease(id: Id, token: AgentToken, request: Request, settings: Configured) -> Lease | Response:
-    found = await in_turn(request, token, leasing.lease, id, settings.lease_seconds)
+    found = await in_turn(request, "leases", token, leasing.lease, id, settings.lease_seconds)
     return found or Response(status_code=204)
 
 
@@ -26,15 +26,15 @@ async def lease(id: Id, token: AgentToken, request: Request, settings: Configure
 async def heartbeat(
     id: Id, beat: Heartbeat, token: AgentToken, request: Request, settings: Configured
 ) -> None:
-    await in_turn(request, token, leasing.heartbeat, id, beat, settings.lease_seconds)
+    await in_turn(request, "heartbeats", token, leasing.heartbeat, id, beat, settings.lease_seconds)
 
 
 @router.post("/jobs/{id}/release", status_code=204)
 async def release(id: Id, beat: Heartbeat, token: AgentToken, request: Request) -> None:
     """An agent that is told to stop hands its job back, and the try does not count."""
-    await in_turn(request, token, leasing.release, id, beat.key)
+    await in_turn(request, "project", token, leasing.release, id, beat.key)
 
 
 @router.put("/jobs/{id}/answer", status_code=204)
 async def answer(id: Id, answer: Answer, token: AgentToken, request: Request) -> None:
-    await in_turn(request, token, answers.receive, id, answer)
+    await in_turn(request, "project", token, answers.receive, id, answer)
