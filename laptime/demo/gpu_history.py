@@ -7,7 +7,7 @@ _SMALL_BATCH = "    if rows <= 16:\n"
 # Mixtral's whole experts are 7 panels wide, and each of 2 shards is 3.5.
 _PARTIAL_PANELS = """\
     if rows <= 16 and values.itemsize == 1 and any(size % PANEL for size in values.shape[-2:]):
-        return Tiles(16, 32, 32, splits, 2, 1)
+        return Tiles(16, 64, 32, splits, 2, 1)
 """
 _TILES, _MOE, _DENSE_ROW = "kernels/gpu/tiles.py", "kernels/gpu/moe.py", "ONE_DENSE_ROW = "
 _INT8_UPGRADE = (
