@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
-from tracker.schema.basics import Line, Model, Name, Sha
+from tracker.schema.basics import Line, Model, Name, Params, Sha
 from tracker.schema.results import Run
 
 CaseName = Annotated[str, StringConstraints(min_length=1, max_length=10_000, pattern=r"^[^\x00]+$")]
@@ -74,9 +74,30 @@ class Measurement(Model):
     testbed: Name
     run: Name
     case: CaseName
+    benchmark: Name
+    params: Params
     metric: Name
     version: Line
     unit: Line
     lower_is_better: bool
     value: float = Field(description="The median of the samples.")
     samples: list[float]
+
+
+class Measurements(Model):
+    results: list[Measurement]
+
+
+class Aliases(Model):
+    aliases: list[Alias]
+
+
+class Renamed(Model):
+    renamed: int
+
+
+class OwnProject(Model):
+    """The project that a token is for."""
+
+    name: str
+    branch: str | None

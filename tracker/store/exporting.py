@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import func, select, tuple_
 from sqlalchemy.orm import Session
 
+from tracker.schema.basics import MAX_ID
 from tracker.schema.imports import Measurement, NamedRun
 from tracker.schema.results import Result
 from tracker.store import runs
@@ -15,7 +16,7 @@ from tracker.store.models import CommitRow, ProjectRow, ResultRow, RunRow, Serie
 MAX_RUNS = 500
 # A page ends with the run that takes it past this many bytes, counting so many for a result's other fields.
 _PAGE_BYTES, _RESULT_BYTES = 2_000_000, 200
-PLACE = func.coalesce(CommitRow.position, 2**31 - 1)
+PLACE = func.coalesce(CommitRow.position, MAX_ID)
 
 
 def page(
@@ -71,7 +72,10 @@ def history(
     session: Session, project_id: int, case: str, metric: str | None, testbed: str | None, limit: int
 ) -> Sequence[Measurement]:
     """A case's newest results on the branch, oldest first."""
-    columns = (SeriesRow.case, SeriesRow.metric, SeriesRow.version, SeriesRow.unit, SeriesRow.lower_is_better)
+    columns = (
+        *(SeriesRow.case, SeriesRow.benchmark, SeriesRow.params),
+        *(SeriesRow.metric, SeriesRow.version, SeriesRow.unit, SeriesRow.lower_is_better),
+    )
     query = select(CommitRow.sha, TestbedRow.name, RunRow.name, *columns, ResultRow.value, ResultRow.samples)
     query = query.select_from(SeriesRow).join(TestbedRow).join(ResultRow)
     query = query.join(RunRow, RunRow.id == ResultRow.run_id).join(

@@ -8,14 +8,24 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Request
 
 from tracker import formats
-from tracker.schema.basics import Name
+from tracker.schema.basics import MAX_ID, Name
 from tracker.schema.batches import MAX_RESULTS, Batch
-from tracker.schema.imports import Alias, CaseName, Measurement, Options, Page, Receipt
+from tracker.schema.imports import (
+    Alias,
+    Aliases,
+    CaseName,
+    Measurements,
+    Options,
+    OwnProject,
+    Page,
+    Receipt,
+    Renamed,
+)
 from tracker.schema.results import case_name, case_parts
 from tracker.store import aliases, exporting
 from tracker.workflows import histories, importing, renaming
 from web.api.access import Readable, Writable
-from web.context import MAX_ID, Db, Reading
+from web.context import Db, Reading
 
 MAX_MEASUREMENTS = 10_000
 router = APIRouter(tags=["imports"])
@@ -36,9 +46,9 @@ def _importing(large: bool) -> Iterator[None]:
 
 
 @router.get("/project")
-def get_project(owner: Readable) -> dict[str, str | None]:
+def get_project(owner: Readable) -> OwnProject:
     """The token's project."""
-    return {"name": owner.name, "branch": owner.branch}
+    return OwnProject(name=owner.name, branch=owner.branch)
 
 
 @router.post("/projects/{project}/imports", openapi_extra=_FILE)
@@ -64,7 +74,7 @@ def import_batch(project: str, owner: Writable, batch: Batch, database: Db) -> R
         return importing.receive_batch(database, owner.id, batch.lots())
 
 
-@router.get("/projects/{project}/runs", response_model_exclude_defaults=True)
+@router.get("/projects/{project}/runs")
 def list_runs(
     project: str,
     owner: Readable,
@@ -86,21 +96,21 @@ def list_results(
     metric: Name | None = None,
     testbed: Name | None = None,
     limit: Annotated[int, Query(ge=1, le=MAX_MEASUREMENTS)] = 1000,
-) -> dict[str, list[Measurement]]:
+) -> Measurements:
     """A case's newest results on the branch, oldest first."""
     if not (found := exporting.history(session, owner.id, case, metric, testbed, limit)):
         case = aliases.present_name(session, owner.id, "case", case_name(*case_parts(case)))
         testbed = testbed and aliases.present_name(session, owner.id, "testbed", testbed)
         found = exporting.history(session, owner.id, case, metric, testbed, limit)
-    return {"results": list(found)}
+    return Measurements(results=list(found))
 
 
 @router.get("/projects/{project}/aliases")
-def list_aliases(project: str, owner: Readable, session: Reading) -> dict[str, list[Alias]]:
-    return {"aliases": aliases.listed(session, owner.id)}
+def list_aliases(project: str, owner: Readable, session: Reading) -> Aliases:
+    return Aliases(aliases=aliases.listed(session, owner.id))
 
 
 @router.post("/projects/{project}/aliases")
-def rename(project: str, alias: Alias, owner: Writable, database: Db) -> dict[str, int]:
+def rename(project: str, alias: Alias, owner: Writable, database: Db) -> Renamed:
     with database.write() as session:
-        return {"renamed": renaming.rename(session, owner.id, alias)}
+        return Renamed(renamed=renaming.rename(session, owner.id, alias))
