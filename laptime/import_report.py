@@ -1,8 +1,9 @@
 """What `laptime import` prints, as text or as JSON."""
 
+import functools
 import itertools
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -19,6 +20,8 @@ from tracker.stats.findings import MAX_FINDINGS, findings
 
 # A terminal gets this many of each; --json has them all.
 MOST_SHOWN = 200
+_MOST_PREPARED = 80_000_000
+"""Bytes of JSON."""
 
 
 def findings_in(readings: Sequence[Reading]) -> list[Finding]:
@@ -52,8 +55,29 @@ def _result(figure: Figure) -> dict[str, Any]:
     }
 
 
-def as_json(readings: Sequence[Reading], found: Sequence[Finding], sent: Sent | None) -> None:
-    """One result a line, so that the whole document is never in memory."""
+def _json_lines(readings: Sequence[Reading]) -> Iterator[bytes]:
+    """One result a line, a thousand at a time, so that the whole document is never in memory."""
+    figures, comma = itertools.chain.from_iterable(reading.results for reading in readings), b""
+    while some := [to_json(_result(figure)) for figure in itertools.islice(figures, 1000)]:
+        yield comma + b",\n".join(some)
+        comma = b",\n"
+
+
+def prepared(readings: Sequence[Reading], as_json: bool) -> Callable[[Sent | None], None]:
+    """Does the work that need not wait for the server. What it returns prints the report."""
+    found = findings_in(readings)
+    if not as_json:
+        return functools.partial(_as_text, readings, found)
+    lines, ready, size = _json_lines(readings), [], 0
+    while size < _MOST_PREPARED and (some := next(lines, b"")):
+        ready.append(some)
+        size += len(some)
+    return functools.partial(_as_json, readings, found, itertools.chain(ready, lines))
+
+
+def _as_json(
+    readings: Sequence[Reading], found: Sequence[Finding], lines: Iterable[bytes], sent: Sent | None
+) -> None:
     rest = {
         "files": [{"file": each.origin, "format": each.format} for each in readings],
         "findings": [finding.model_dump(mode="json") for finding in found],
@@ -62,11 +86,9 @@ def as_json(readings: Sequence[Reading], found: Sequence[Finding], sent: Sent | 
         **(sent.receipt.model_dump(include={"stored", "known", "off_branch"}) if sent else {}),
         **({"comparisons": sent.comparisons, "alerts": sent.alerts} if sent else {}),
     }
-    figures, comma = itertools.chain.from_iterable(reading.results for reading in readings), b""
     click.echo('{"results": [')
-    while some := [to_json(_result(figure)) for figure in itertools.islice(figures, 1000)]:
-        click.echo(comma + b",\n".join(some), nl=False)
-        comma = b",\n"
+    for some in lines:
+        click.echo(some, nl=False)
     click.echo(f"\n], {json.dumps(rest)[1:]}")
 
 
@@ -85,7 +107,7 @@ def _notes(readings: Sequence[Reading], sent: Sent | None) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-def as_text(readings: Sequence[Reading], found: Sequence[Finding], sent: Sent | None) -> None:
+def _as_text(readings: Sequence[Reading], found: Sequence[Finding], sent: Sent | None) -> None:
     for reading in readings:
         terminal.say(_summary(reading), "bold")
         if sent is None:

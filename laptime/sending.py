@@ -1,7 +1,9 @@
 """Sends what was read to a server, in requests of a size that it takes."""
 
+import sys
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http import HTTPStatus
 
@@ -13,6 +15,7 @@ from tracker.schema.batches import packed
 from tracker.schema.imports import Receipt
 from tracker.schema.ledger import MAX_ENTRIES, Restored
 from tracker.schema.readings import Reading
+from tracker.schema.replies import understood
 
 # A request is one transaction, and holds up the project's agents.
 _MOST_JUDGED = 200
@@ -31,7 +34,20 @@ class Sent:
         return f"Stored {wording.listed(stored)}{known}."
 
 
-def send(project: Project, reading: Reading, sent: Sent) -> None:
+@contextmanager
+def meanwhile() -> Iterator[Executor]:
+    """Threads for the time that is spent waiting for the server: one for batches, and one for the caller."""
+    usual = sys.getswitchinterval()
+    # A request gives up the interpreter at each system call, and would wait 5 ms to get it back.
+    sys.setswitchinterval(0.0002)
+    try:
+        with ThreadPoolExecutor(2) as spare:
+            yield spare
+    finally:
+        sys.setswitchinterval(usual)
+
+
+def send(project: Project, reading: Reading, sent: Sent, spare: Executor) -> None:
     """Files are sent as runs, so their secrets stay here."""
     if reading.aliases:
         lines = "\n".join(alias.model_dump_json() for alias in reading.aliases)
@@ -39,20 +55,19 @@ def send(project: Project, reading: Reading, sent: Sent) -> None:
     # Before the runs, or the detector would take agents' runs for uploads, and raise dismissed alerts anew.
     early = _restore(project, reading, sent)
     receipt = Receipt()
-    for body in _ahead(map(packed, grouping.batches(grouping.lots(reading)))):
-        receipt += Receipt(**project.ask("POST", "batches", body))
+    for body in _ahead(map(packed, grouping.batches(grouping.lots(reading))), spare):
+        receipt += understood(Receipt, project.ask("POST", "batches", body))
     receipt.stored, receipt.known = receipt.stored + early, max(receipt.known - early, 0)
     sent.receipt += receipt
 
 
-def _ahead(bodies: Iterator[bytes]) -> Iterator[bytes]:
+def _ahead(bodies: Iterator[bytes], spare: Executor) -> Iterator[bytes]:
     """The next one is made while the server stores this one."""
-    with ThreadPoolExecutor(1) as maker:
-        body = next(bodies, None)
-        while body:
-            following = maker.submit(lambda: next(bodies, None))
-            yield body
-            body = following.result()
+    body = next(bodies, None)
+    while body:
+        following = spare.submit(lambda: next(bodies, None))
+        yield body
+        body = following.result()
 
 
 def _restore(project: Project, reading: Reading, sent: Sent) -> int:
@@ -60,7 +75,9 @@ def _restore(project: Project, reading: Reading, sent: Sent) -> int:
     results = 0
     try:
         for lines in _batches(reading):
-            restored = Restored(**project.ask("POST", "ledger", b'{"entries": [%s]}' % b",".join(lines)))
+            restored = understood(
+                Restored, project.ask("POST", "ledger", b'{"entries": [%s]}' % b",".join(lines))
+            )
             sent.comparisons, sent.alerts = (
                 sent.comparisons + restored.comparisons,
                 sent.alerts + restored.alerts,

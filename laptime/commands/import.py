@@ -44,19 +44,21 @@ def _import(
     files: tuple[str, ...], options: Options, target: tuple[str | None, str | None] | None, as_json: bool
 ) -> int:
     readings = result_files.load_together(files, options)
-    sent = target and _store(readings, *target)
-    show = import_report.as_json if as_json else import_report.as_text
-    show(readings, import_report.findings_in(readings), sent)
+    if target is None:
+        import_report.prepared(readings, as_json)(None)
+    else:
+        _store(readings, *target, as_json)
     return 3 if any(each.empty for each in readings) else 0
 
 
-def _store(readings: list[Reading], server: str | None, token: str | None) -> sending.Sent:
+def _store(readings: list[Reading], server: str | None, token: str | None, as_json: bool) -> None:
     """Nothing is sent unless every file is complete."""
     sent = sending.Sent()
-    with remote.connect(server, token, ", or give --dry-run") as project:
+    with remote.connect(server, token, ", or give --dry-run") as project, sending.meanwhile() as spare:
         for reading in readings:
             result_files.complete(reading)
             grouping.require_complete(reading)
+        report = spare.submit(import_report.prepared, readings, as_json)
         for reading in readings:
-            sending.send(project, reading, sent)
-    return sent
+            sending.send(project, reading, sent, spare)
+    report.result()(sent)

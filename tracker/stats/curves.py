@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-import numpy as np
-
 from tracker import units
 from tracker.schema.findings import Curve, Finding, Growth
 from tracker.stats.levels import Level, beyond_noise, curves
@@ -56,6 +54,9 @@ def cliffs(found: Sequence[Level], param: str) -> Iterator[Finding]:
 
 def growth(found: Sequence[Level], claim: Growth) -> Iterator[Finding]:
     """The steepest excess over the declared order, from where it sets in to where it ends."""
+    # Few runs claim an order, and NumPy is a quarter of the time that `laptime import` takes to start.
+    import numpy as np
+
     own = [level for level in found if level.result.benchmark == claim.benchmark]
     for name, curve in curves(own, claim.param):
         sizes = np.log([level.number(claim.param) for level in curve])
