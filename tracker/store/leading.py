@@ -15,9 +15,7 @@ SILENT_SECONDS = 30
 """PostgreSQL takes the lock from a server that has not checked it for this long, such as a frozen one."""
 _LEADING = 0x6C656164
 # Releases before 14 lack the setting.
-_EXPIRING = text(
-    "SELECT set_config(name, :span, false) FROM pg_settings WHERE name = 'idle_session_timeout'"
-).bindparams(span=f"{SILENT_SECONDS}s")
+_EXPIRING = text("SELECT set_config(name, :span, false) FROM pg_settings WHERE name = 'idle_session_timeout'")
 
 StillHeld = Callable[[], bool]
 
@@ -50,5 +48,5 @@ def _advisory_lock(engine: Engine) -> Iterator[StillHeld | None]:
             return
         # Out of the pool, closing it ends the session and so the lock. While it answers, it has the lock.
         connection.detach()
-        connection.execute(_EXPIRING)
+        connection.execute(_EXPIRING, {"span": f"{SILENT_SECONDS}s"})
         yield lambda: bool(connection.scalar(select(1)))

@@ -101,6 +101,12 @@ def cancel(session: Session, job: JobRow) -> None:
     session.execute(update(LeaseRow).filter_by(job_id=job.id).values(state=LeaseState.CANCELLED))
 
 
+def renew_all(session: Session, until: datetime) -> None:
+    """It never waits: a lease that is locked is being renewed or ended."""
+    held = select(LeaseRow.id).filter_by(state=LeaseState.HELD).with_for_update(skip_locked=True)
+    session.execute(update(LeaseRow).where(LeaseRow.id.in_(held.correlate(None))).values(expires_at=until))
+
+
 def _overdue() -> Select[LeaseRow]:
     return select(LeaseRow).filter_by(state=LeaseState.HELD).where(LeaseRow.expires_at < now()).join(JobRow)
 

@@ -1,0 +1,33 @@
+"""Ends leases and reviews whose time is up, but never for a silence that was the service's own."""
+
+import math
+from datetime import timedelta
+from time import monotonic
+
+from tracker.store import leases
+from tracker.store.columns import now
+from tracker.store.database import Database
+from tracker.workflows import deadlines, queue
+
+
+class Expiry:
+    """`look` is called every `interval`. A longer gap means a start, a freeze or an outage."""
+
+    def __init__(self, database: Database, lease_seconds: float) -> None:
+        self.database, self.lease_seconds, self.interval = database, lease_seconds, lease_seconds / 4
+        self._looked = self._returned = -math.inf
+
+    def look(self) -> None:
+        with self.database.write() as session:
+            # No heartbeat was stored meanwhile. On a full disk this fails too, until there is room.
+            if was_away := monotonic() - self._looked >= 2 * self.interval:
+                leases.renew_all(session, now() + timedelta(seconds=self.lease_seconds))
+            else:
+                queue.expire(session)
+        try:
+            if was_away:
+                self._returned = monotonic()
+            elif monotonic() - self._returned >= self.lease_seconds:
+                deadlines.enforce(self.database)
+        finally:
+            self._looked = monotonic()
