@@ -1,5 +1,6 @@
 """`laptime backup` and `laptime restore`, within a kind of database and across."""
 
+import resource
 import sqlite3
 import threading
 from contextlib import closing
@@ -73,6 +74,29 @@ def test_a_backup_during_uploads_holds_whole_runs(used, tmp_path):
     saved = contents(f"sqlite:///{tmp_path / 'live'}")
     added = {name: len(saved[name]) - len(before[name]) for name in ("runs", "results")}
     assert added["results"] == 7 * added["runs"] > 0
+
+
+def test_a_backup_that_runs_out_of_room_leaves_no_file(used, tmp_path):
+    """A limit on the size of files stands for the disk. Only the last page has no room."""
+    for number in range(3):
+        used.upload(used.repo.root, {f"case{number}-{each}": 1.0 for each in range(100)}, detect=False)
+    (folder := tmp_path / "backups").mkdir()
+    url, whole, usual = (
+        used.settings.database_url,
+        folder / "whole",
+        resource.getrlimit(resource.RLIMIT_FSIZE),
+    )
+    laptime("backup", whole, url)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (whole.stat().st_size - 4096, usual[1]))
+    try:
+        done = laptime("backup", folder / "cut", url)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert (done.exit_code, f"{folder / 'cut'}: " in done.stderr, list(folder.iterdir())) == (
+        2,
+        True,
+        [whole],
+    )
 
 
 def test_nothing_is_overwritten(used, tmp_path):

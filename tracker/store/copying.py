@@ -4,6 +4,7 @@ from sqlalchemy import Connection, Integer, Table, func, insert, select
 
 from tracker.errors import InputError
 from tracker.store.database import Database
+from tracker.store.engines import pragma
 from tracker.store.models import ProjectRow
 
 _ROWS_AT_ONCE = 2000
@@ -18,9 +19,16 @@ def is_empty(database: Database) -> bool:
         return session.scalar(select(ProjectRow.id).limit(1)) is None
 
 
+def keep_in_one_file(database: Database) -> None:
+    """SQLite folds its log into the file on closing, and says nothing if the disk has no room for that."""
+    with database.engine.connect() as connection:
+        pragma(connection, "journal_mode = DELETE")
+
+
 def copy(source: Database, target: Database) -> int:
     """Copy one moment of the source in one transaction of the target, and return how many rows that was."""
-    with source.engine.connect() as reading, target.write() as session:
+    # The source is let go first: PostgreSQL ends a transaction that idles through a long commit.
+    with target.write() as session, source.engine.connect() as reading:
         if reading.dialect.name == "postgresql":
             reading.execution_options(isolation_level="REPEATABLE READ")
         writing = session.connection()

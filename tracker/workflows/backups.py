@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import sqlite3
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -25,7 +26,8 @@ def back_up(database: Database, file: Path) -> int:
     with _explained(f"cannot write {file}"), tempfile.TemporaryDirectory(dir=file.parent) as folder:
         draft = Path(folder) / "backup"
         draft.touch(0o600)
-        with _opened(draft) as target:
+        with _opened(draft, file) as target:
+            copying.keep_in_one_file(target)
             rows = copying.copy(database, target)
         draft.rename(file)
     return rows
@@ -37,23 +39,24 @@ def restore(file: Path, database: Database) -> int:
         draft = Path(shutil.copyfile(file, Path(folder) / "backup"))
         if Path(f"{file}-wal").exists():
             raise InputError(f"{file} is a database in use, not a backup; make one with `laptime backup`")
-        try:
-            with _opened(draft) as source:
-                if copying.is_empty(source):
-                    raise InputError(f"{file} is not a backup of Laptime: it holds no project")
-                return copying.copy(source, database)
-        except InputError as error:
-            raise InputError(str(error).replace(f"sqlite:///{draft}", str(file))) from None
+        with _opened(draft, file) as source:
+            if copying.is_empty(source):
+                raise InputError(f"{file} is not a backup of Laptime: it holds no project")
+            return copying.copy(source, database)
 
 
 @contextlib.contextmanager
-def _opened(file: Path) -> Iterator[Database]:
-    """Closing the last connection folds SQLite's log into the file."""
-    database = Database(URL.create("sqlite", database=str(file)).render_as_string())
+def _opened(draft: Path, file: Path) -> Iterator[Database]:
+    """Errors name the file that the draft stands for."""
+    url = URL.create("sqlite", database=str(draft)).render_as_string()
     try:
-        yield database
-    finally:
-        database.engine.dispose()
+        database = Database(url)
+        try:
+            yield database
+        finally:
+            database.engine.dispose()
+    except InputError as error:
+        raise InputError(str(error).replace(url, str(file))) from None
 
 
 @contextlib.contextmanager
@@ -62,5 +65,5 @@ def _explained(failure: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"{failure}: {error.strerror or error}") from None
-    except DBAPIError as error:
+    except (DBAPIError, sqlite3.Error) as error:
         raise InputError(f"{failure}: {cause(error)}") from None
