@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from runners import comparing, draining, explaining, workload
+from runners import comparing, disk, draining, explaining, workload
 from runners.heartbeats import LeaseLost, heartbeats
 from runners.machine import Machine
 from runners.progress import Progress
@@ -18,7 +18,7 @@ from runners.spool import Spool
 from tracker import git, locks
 from tracker.client import Client, Refused, Unreachable
 from tracker.errors import InputError
-from tracker.schema.comparisons import Verdict
+from tracker.schema.comparisons import Comparison, Trouble, Verdict
 from tracker.schema.jobs import Answer, Lease, Registration
 
 log = logging.getLogger("laptime.agent")
@@ -87,8 +87,12 @@ def _do(sender: Sender, spool: Spool, machine: Machine, lease: Lease, pull_reque
 
 
 def _has_failure(answer: Answer) -> bool:
-    found = answer.comparison
-    return not found or any(each.verdict is Verdict.FAILED for each in (*found.results, *found.informing))
+    return not answer.comparison or bool(_failures(answer.comparison))
+
+
+def _failures(comparison: Comparison) -> list[Trouble]:
+    outcomes = (*comparison.results, *comparison.informing)
+    return [each.trouble for each in outcomes if each.trouble and each.verdict is Verdict.FAILED]
 
 
 def _answers(machine: Machine, lease: Lease, progress: Progress, pull_requests: bool) -> Iterator[Answer]:
@@ -101,6 +105,8 @@ def _answers(machine: Machine, lease: Lease, progress: Progress, pull_requests: 
     try:
         request = _request(machine, lease, progress)
         comparison = comparing.compare(request, progress)
+        for trouble in _failures(comparison):
+            disk.require_room(machine.cache, f"{trouble.reason}\n{trouble.log}")
         yield (measured := Answer(key=lease.key, comparison=comparison))
         if lease.explain and any(each.verdict is Verdict.SLOWER for each in comparison.results):
             comparison, traces = explaining.explain(request, comparison, progress)

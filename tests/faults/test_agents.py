@@ -1,5 +1,6 @@
 """Real agents that are killed, frozen, told to stop, or cut off from their server."""
 
+import math
 import os
 import signal
 import time
@@ -9,8 +10,10 @@ import psutil
 import pytest
 from sqlalchemy import update
 
+from runners import disk
 from tests.faults.processes import until
 from tests.tables import contents
+from tracker.errors import InputError
 from tracker.schema import results
 from tracker.store.columns import now
 from tracker.store.models import LeaseRow
@@ -73,6 +76,21 @@ def test_a_job_whose_agents_are_killed_is_set_aside_visibly(service, start_agent
     assert (the_job(service), by_hand(service).lease()) == (("failed", 3), None)
     assert "1 job on cpu could not be done" in service.page()
     assert "The agent machine-3 stopped sending heartbeats" in service.page("/queue")
+
+
+def test_a_build_that_meets_a_full_disk_is_not_held_against_its_commit(service, start_agent, tiny):
+    tiny.configure('build = "test ! -e large || cat large > /dev/full"')
+    tiny.commit({})
+    tiny.commit({"large": "weights"})
+    assert (start_agent("--once").wait(), the_job(service), service.alerts()) == (3, ("queued", 1), [])
+    assert "A disk of this machine is full" in service.jobs()["jobs"][0]["log"]
+
+
+def test_a_failure_that_had_no_room_to_say_why_is_not_either(tmp_path, monkeypatch):
+    disk.require_room(tmp_path, "the build exited with status 1")
+    monkeypatch.setattr(disk, "LEAST_BYTES", math.inf)
+    with pytest.raises(InputError, match=r"status 1\nThe disk of .* is full"):
+        disk.require_room(tmp_path, "the build exited with status 1")
 
 
 def test_an_answer_outlives_its_agent_while_the_server_is_down(service, start_agent, gate, door, tmp_path):
