@@ -1,23 +1,27 @@
-"""What is stored already of all that an uploaded run names, in one query.
+"""The queries of an upload whose testbed is known, and whose commit is known or follows the newest.
 
-An upload holds its project's lock meanwhile, and each round trip costs more than the look-up that it brings.
+Nearly all are such. They hold their project's lock, and so make few round trips and load no models.
 """
 
+from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import ColumnElement, Integer, ScalarSelect, bindparam, func, select
 from sqlalchemy.orm import Session, aliased
 
 from tracker.schema.results import Run
-from tracker.store.models import CommitRow, ProjectRow, RunRow, TestbedRow
+from tracker.store.commits import SHORTEST_SHA, Place
+from tracker.store.models import CommitRow, Plan, ProjectRow, RunRow, TestbedRow
+from tracker.store.prepared import Prepared, inserting
 
-_PROJECT, _OTHER = bindparam("project"), aliased(CommitRow)
-_KNOWN = (
+_PROJECT, _ANY = bindparam("project", type_=Integer), aliased(CommitRow)
+_LAST = select(func.max(_ANY.position)).where(_ANY.project_id == _PROJECT).scalar_subquery()
+_LOCK = Prepared(select(ProjectRow.id).filter_by(id=_PROJECT).with_for_update(key_share=True))
+_KNOWN = Prepared(
     select(
         select(RunRow.id).filter_by(project_id=_PROJECT, name=bindparam("name")).scalar_subquery(),
-        TestbedRow,
-        CommitRow,
-        select(func.max(_OTHER.position)).where(_OTHER.project_id == _PROJECT).scalar_subquery(),
+        *(ProjectRow.repo, ProjectRow.branch, _LAST, TestbedRow.id, TestbedRow.hardware),
+        *(CommitRow.id, CommitRow.position, CommitRow.parent, CommitRow.title, CommitRow.date),
     )
     .select_from(ProjectRow)
     .outerjoin(TestbedRow, (TestbedRow.project_id == _PROJECT) & (TestbedRow.name == bindparam("testbed")))
@@ -26,17 +30,54 @@ _KNOWN = (
 )
 
 
-class Known(NamedTuple):
-    """The testbed and the commit are None unless they are stored under these very names."""
+def _count(*conditions: ColumnElement[bool]) -> ScalarSelect[int]:
+    return select(func.count()).where(CommitRow.project_id == _PROJECT, *conditions).scalar_subquery()
 
-    run: RunRow | None
-    testbed: TestbedRow | None
-    commit: CommitRow | None
-    at_tip: bool  # The commit is the branch's newest.
+
+_AROUND = Prepared(
+    select(
+        _count(CommitRow.sha >= bindparam("low"), CommitRow.sha < bindparam("high")),
+        _count(CommitRow.parent >= bindparam("low"), CommitRow.parent < bindparam("high")),
+        _count(CommitRow.date > bindparam("date")),
+        select(CommitRow.position).filter_by(project_id=_PROJECT, sha=bindparam("parent")).scalar_subquery(),
+    )
+)
+_APPEND = Prepared(inserting(CommitRow).returning(CommitRow.id))
+
+
+class Known(NamedTuple):
+    """What is stored under a run's very names. An alias or an abbreviated commit finds nothing here."""
+
+    run_id: int | None
+    repo: str | None
+    branch: str | None
+    last_position: int | None
+    testbed_id: int | None
+    hardware: dict[str, str] | None
+    commit_id: int | None
+    position: int | None
+    parent: str | None
+    title: str | None
+    date: datetime | None
 
 
 def known(session: Session, project_id: int, name: str, run: Run) -> Known:
-    given = {"project": project_id, "name": name, "testbed": run.testbed, "sha": run.commit}
-    run_id, testbed, commit, last = session.execute(_KNOWN, given).one()
-    at_tip = commit is not None and commit.position == last
-    return Known(None if run_id is None else session.get(RunRow, run_id), testbed, commit, at_tip)
+    """Locks the project. That is a statement of its own, so that the next sees what the last holder did."""
+    _LOCK.rows(session, project=project_id)
+    [row] = _KNOWN.rows(session, project=project_id, name=name, testbed=run.testbed, sha=run.commit)
+    return Known(*row)
+
+
+def append(session: Session, project_id: int, run: Run, last_position: int) -> Place | None:
+    """Add a run's commit at the branch's end, unless anything stored hints at another place for it."""
+    start, parent = run.commit[:SHORTEST_SHA], next(iter(run.parents or []), None)
+    date = None if parent else run.date
+    [(alike, children, later, parents_position)] = _AROUND.rows(
+        session, project=project_id, low=start, high=start + "g", date=date, parent=parent
+    )
+    if alike or children or later or (parent and parents_position != last_position):
+        return None
+    own = {"sha": run.commit, "parent": parent, "title": run.title or "", "date": run.date}
+    own |= {"plan": Plan.HISTORY, "author": ""}
+    [(commit_id,)] = _APPEND.rows(session, project_id=project_id, position=last_position + 1, **own)
+    return Place(commit_id, project_id, last_position + 1, parent)

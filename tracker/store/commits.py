@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Select, bindparam, func, insert, select, update
 from sqlalchemy.orm import Session
@@ -14,7 +14,7 @@ from tracker.store.models import CommitRow, Plan
 SHORTEST_SHA = 7
 MAX_TITLE = 1000
 
-# Every upload asks these, and building a query costs more than answering it.
+# These are asked often, and building a query costs more than answering it.
 _IN_PROJECT = CommitRow.project_id == bindparam("project")
 # PostgreSQL's BETWEEN takes no text with a collation.
 _NAMED_LIKE, _PARENT_LIKE = (
@@ -24,6 +24,15 @@ _NAMED_LIKE, _PARENT_LIKE = (
 _LAST = select(func.max(CommitRow.position)).where(_IN_PROJECT)
 # The sum keeps a planner from walking the whole branch in search of a later date.
 _FIRST_LATER = select(func.min(CommitRow.position + 0)).where(_IN_PROJECT, CommitRow.date > bindparam("date"))
+
+
+class Place(NamedTuple):
+    """As much of a stored commit as an upload needs."""
+
+    id: int
+    project_id: int
+    position: int | None
+    parent: str | None
 
 
 def _of(project_id: int) -> Select[CommitRow]:
@@ -103,12 +112,6 @@ def planned(session: Session, project_id: int, plan: Plan) -> Sequence[CommitRow
 def newest(session: Session, project_id: int, limit: int, before: int | None = None) -> Sequence[CommitRow]:
     query = _on_branch(project_id).order_by(CommitRow.position.desc()).limit(limit)
     return session.scalars(query if before is None else query.where(CommitRow.position < before)).all()
-
-
-def watched_before(session: Session, project_id: int, position: int, limit: int) -> Sequence[CommitRow]:
-    """Ancestors, newest first, without those that measure just as their parents do."""
-    query = _of(project_id).where(CommitRow.position < position, CommitRow.plan != Plan.UNWATCHED)
-    return session.scalars(query.order_by(CommitRow.position.desc()).limit(limit)).all()
 
 
 def child(session: Session, commit: CommitRow) -> CommitRow | None:

@@ -54,6 +54,7 @@ def create(text: str) -> Engine:
             engine = create_engine(url, **options)
             event.listen(engine, "connect", _prepare_postgresql)
             event.listen(engine, "checkout", _require_alive)
+            event.listen(engine, "do_execute", _execute_in_binary)
             return engine
         file = Path(url.database or "")
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -97,6 +98,13 @@ def _require_alive(connection: Any, record: ConnectionPoolEntry, _proxy: object)
             connection.autocommit = False
     except connection.Error as error:
         raise InvalidatePoolError(str(error)) from error
+
+
+def _execute_in_binary(cursor: Any, statement: str, given: Any, context: Any) -> bool:
+    """For a query of many numbers that asks for it: as text they take as long as all else."""
+    if binary := bool(context and context.execution_options.get("binary")):
+        cursor.execute(statement, given, binary=True)
+    return binary
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -7,8 +7,9 @@ from sqlalchemy import Text, bindparam, cast, select
 from sqlalchemy.orm import Session, undefer
 
 from tracker.schema.findings import Finding
-from tracker.store import comparisons, jobs, runs
-from tracker.store.models import CommitRow, ProjectRow, RunRow
+from tracker.store import comparisons, jobs
+from tracker.store.commits import Place
+from tracker.store.models import CommitRow, ProjectRow, RunRow, TestbedRow
 
 _CONFIG = select(ProjectRow.config).filter_by(id=bindparam("project"))
 # The sum keeps a planner from reading all of the testbed's runs.
@@ -36,7 +37,7 @@ def measured_up_to(session: Session, project_id: int, testbed_id: int, position:
     return session.connection().scalar(_UP_TO, given)
 
 
-def runs_after(session: Session, commit: CommitRow, testbed_id: int, limit: int) -> Sequence[RunRow]:
+def runs_after(session: Session, commit: CommitRow | Place, testbed_id: int, limit: int) -> Sequence[RunRow]:
     """The newest uploaded runs with findings, of the next commit that has any uploaded run.
 
     A thinned run is left out, since its medians alone would give other findings.
@@ -55,7 +56,9 @@ def runs_after(session: Session, commit: CommitRow, testbed_id: int, limit: int)
 
 def of_commit(session: Session, commit: CommitRow) -> list[Found]:
     """New ones first. Of several runs with the same finding on a testbed, the latest speaks."""
-    sources = [(run.testbed.name, run.findings) for run in runs.uploaded(session, [commit.id])[::-1]]
+    query = select(TestbedRow.name, RunRow.findings).join_from(RunRow, TestbedRow).order_by(RunRow.id)
+    query = query.where(RunRow.commit_id == commit.id, RunRow.uploaded, cast(RunRow.findings, Text) != "[]")
+    sources = [(name, stored) for name, stored in session.execute(query)]
     for row in comparisons.of_jobs(session, jobs.of_commits(session, [commit.id])).values():
         sources.append((row.job.testbed.name, row.header["findings"]))
     found = {(testbed, each["key"]): each for testbed, stored in sources for each in stored}

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from tracker.store import aliases
 from tracker.store.models import AgentRow, ProjectRow, TestbedRow
 
-# Every upload asks these, and building a query costs more than answering it.
+# These are asked often, and building a query costs more than answering it.
 _LOCKED = select(ProjectRow).filter_by(id=bindparam("project")).with_for_update(key_share=True)
 _TESTBED = select(TestbedRow).filter_by(project_id=bindparam("project"), name=bindparam("name"))
 
@@ -49,8 +49,3 @@ def testbeds(session: Session, project_id: int) -> Sequence[TestbedRow]:
 def agents(session: Session, project_id: int) -> Sequence[AgentRow]:
     query = select(AgentRow).join(TestbedRow).where(TestbedRow.project_id == project_id)
     return session.scalars(query.order_by(AgentRow.name)).all()
-
-
-def agent(session: Session, project_id: int, agent_id: int) -> AgentRow | None:
-    found = session.get(AgentRow, agent_id)
-    return found if found and found.testbed.project_id == project_id else None

@@ -7,17 +7,20 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, insert, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from tracker.schema.readings import Measured
 from tracker.schema.results import Result, Run, Work
 from tracker.store import bulk, series
+from tracker.store.columns import now
+from tracker.store.commits import Place
 from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow
+from tracker.store.prepared import Prepared, inserting
 
-# Every upload asks these, and building a query costs more than answering it.
 _NAMED = select(RunRow.id).filter_by(project_id=bindparam("project"), name=bindparam("name"))
-_INSERT = insert(RunRow).returning(RunRow.id)
+_INSERT = Prepared(inserting(RunRow).returning(RunRow.id))
+_INSERT_RESULT = Prepared(inserting(ResultRow))
 _FIELDS = select(
     *(SeriesRow.benchmark, SeriesRow.params, SeriesRow.metric, SeriesRow.unit, SeriesRow.lower_is_better),
     *(SeriesRow.version, ResultRow.gates, ResultRow.samples, ResultRow.independent),
@@ -51,7 +54,7 @@ def named(session: Session, project_id: int, name: str) -> RunRow | None:
 def add(
     session: Session,
     name: str,
-    commit: CommitRow,
+    commit: CommitRow | Place,
     testbed_id: int,
     run: Run,
     findings: list[dict[str, Any]] | None = None,
@@ -71,7 +74,8 @@ def add(
         "unread": uploaded,
         "findings": findings or [],
     }
-    holder = Holder(session.connection().execute(_INSERT, row).scalar_one(), commit.id, checksum)
+    [(run_id,)] = _INSERT.rows(session, created_at=now(), thinned_at=None, **row)
+    holder = Holder(run_id, commit.id, checksum)
     add_results(session, {holder: list(zip(owners, run.results, strict=True))}, uploaded)
     return holder
 
@@ -99,7 +103,10 @@ def add_results(
         "work_bytes": [each.work and each.work.bytes for each in found],
         "work_flops": [each.work and each.work.flops for each in found],
     }
-    bulk.insert_all(session, ResultRow, columns, uploaded=uploaded)
+    if len(found) == 1:
+        _INSERT_RESULT.rows(session, uploaded=uploaded, **{name: own[0] for name, own in columns.items()})
+    else:
+        bulk.insert_all(session, ResultRow, columns, uploaded=uploaded)
 
 
 def results(session: Session, run: RunRow, limit: int | None = None) -> Sequence[ResultRow]:
@@ -132,12 +139,6 @@ def load(session: Session, run: RunRow) -> Run:
     rows = session.connection().execute(_OF_RUN, {"run": run.id})
     found = [_result(row, run.header["version"]) for row in rows]
     return Run(**run.header | {"testbed": run.testbed.name}, results=found)
-
-
-def uploaded(session: Session, commit_ids: Sequence[int]) -> Sequence[RunRow]:
-    """The runs of these commits that were measured elsewhere, newest first."""
-    query = select(RunRow).where(RunRow.commit_id.in_(commit_ids), RunRow.uploaded)
-    return session.scalars(query.order_by(RunRow.id.desc())).all()
 
 
 def uploaded_results(

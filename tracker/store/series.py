@@ -13,11 +13,12 @@ from tracker.schema.readings import Figure
 from tracker.schema.results import Series, case_parts
 from tracker.store import aliases, bulk
 from tracker.store.models import SeriesRow
+from tracker.store.prepared import Prepared
 from tracker.store.projects import digest
 
 # Looking a series up takes several times its own memory.
 _AT_ONCE = 5000
-_KNOWN = (
+_KNOWN = Prepared(
     select(SeriesRow.digest, SeriesRow.id, SeriesRow.unit, SeriesRow.lower_is_better, SeriesRow.gates)
     .filter_by(testbed_id=bindparam("testbed"))
     .where(bulk.among(SeriesRow.digest, "digests"))
@@ -69,7 +70,7 @@ def locate(session: Session, testbed_id: int, wanted: Sequence[tuple[Series | Fi
 
 
 def _stored(session: Session, testbed_id: int, digests: Iterable[str]) -> Sequence[Any]:
-    return session.connection().execute(_KNOWN, {"testbed": testbed_id, "digests": list(digests)}).all()
+    return _KNOWN.rows(session, testbed=testbed_id, digests=list(digests))
 
 
 def _add(

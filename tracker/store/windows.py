@@ -88,7 +88,9 @@ def _within(
 def _table(session: Session, points: Select[int, int, float], given: dict[str, Any]) -> NDArray[np.float64]:
     if session.get_bind().dialect.name == "postgresql":
         # Sent as rows, the points would cost nearly as much as the detector spends on them.
-        packed = session.connection().scalar(points.with_only_columns(_PACKED), given)
+        packed = session.connection().scalar(
+            points.with_only_columns(_PACKED), given, execution_options={"binary": True}
+        )
         found = np.frombuffer(packed or b"", _POINT)
         return np.column_stack([found["series"], found["commit"], found["value"]])
     rows = plain(session, points, given)

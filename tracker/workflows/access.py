@@ -77,7 +77,7 @@ def _redeem(session: Session, code: str) -> list[TokenRow]:
 
 
 def valid(session: Session, secret: str) -> TokenRow:
-    token = tokens.find(session, secret)
+    token = tokens.presented(session, secret)
     if token is None or token.state != "valid":
         raise Refused(f"the token is {token.state if token else 'unknown'}")
     return token

@@ -12,6 +12,7 @@ from tracker.schema.results import Result
 from tracker.stats.findings import findings
 from tracker.store import commits, runs
 from tracker.store import findings as stored
+from tracker.store.commits import Place
 from tracker.store.models import CommitRow
 
 # A commit's results may come in several runs. A late arrival revises the findings of this many.
@@ -19,7 +20,7 @@ MAX_RUNS = 5
 
 
 def of_run(
-    session: Session, commit: CommitRow, testbed_id: int, results: Sequence[Measured], claims: Claims
+    session: Session, commit: CommitRow | Place, testbed_id: int, results: Sequence[Measured], claims: Claims
 ) -> list[dict[str, Any]]:
     """As they are stored."""
     # laptime.toml's claims are all about several results.
@@ -31,7 +32,7 @@ def of_run(
     return [each.model_dump(mode="json") for each in found]
 
 
-def revise_next(session: Session, commit: CommitRow, testbed_id: int) -> None:
+def revise_next(session: Session, commit: CommitRow | Place, testbed_id: int) -> None:
     """A late arrival changes what is new in the commit after it."""
     for later in (
         stored.runs_after(session, commit, testbed_id, MAX_RUNS) if commit.position is not None else ()
@@ -63,7 +64,9 @@ def search(
     return findings(results, own, before)
 
 
-def _before(session: Session, commit: CommitRow, testbed_id: int, like: Sequence[Measured]) -> list[Result]:
+def _before(
+    session: Session, commit: CommitRow | Place, testbed_id: int, like: Sequence[Measured]
+) -> list[Result]:
     """These benchmarks' results at the nearest ancestor that has uploaded any."""
     position = None if commit.position is None else commit.position - 1
     if position is None and commit.parent:

@@ -12,27 +12,20 @@ from tracker.store import commits, importing
 from tracker.store.models import CommitRow, ProjectRow
 
 
-def place(
-    session: Session, project: ProjectRow, sha: str, stamp: Stamp, stored: CommitRow | None = None
-) -> CommitRow:
-    """`stored` is the commit of this very name, if the caller has it."""
-    found = [stored] if stored else commits.matching(session, project.id, sha)
+def place(session: Session, project: ProjectRow, sha: str, stamp: Stamp) -> CommitRow:
+    found = commits.matching(session, project.id, sha)
     if len(found) > 1:
         raise InputError(f"commit: {sha} could mean {len(found)} commits; give more of it")
     commit = found[0] if found else CommitRow(project_id=project.id, sha=sha)
     if project.repo and commit.position is not None:
         return commit
-    if len(sha) > len(commit.sha):
-        commit.sha = sha
-    # Setting a column, even to what it holds, would cost every further run of a commit a flush.
-    given = {"parent": next(iter(stamp.parents or []), None), "title": stamp.title, "date": stamp.date}
-    for column, value in given.items():
-        if value and not getattr(commit, column):
-            setattr(commit, column, value)
+    commit.sha = max(commit.sha, sha, key=len)
+    commit.parent = commit.parent or next(iter(stamp.parents or []), None)
+    commit.title = commit.title or stamp.title or ""
+    commit.date = commit.date or stamp.date
     # With a repository, git alone says what is on the branch.
     if not project.repo:
-        if not project.branch:
-            project.branch = stamp.branch
+        project.branch = project.branch or stamp.branch
         if stamp.branch == project.branch and commit.position is None:
             _order(session, commit)
     session.add(commit)

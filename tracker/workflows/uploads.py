@@ -1,9 +1,14 @@
 """A run that was measured elsewhere arrives."""
 
+from sqlalchemy.orm import Session
+
 from tracker.schema.readings import Stamp
 from tracker.schema.results import Run
 from tracker.store import arrivals, projects, runs, thinning
+from tracker.store.arrivals import Known
+from tracker.store.commits import Place
 from tracker.store.database import Database
+from tracker.store.models import ProjectRow, RunRow
 from tracker.workflows import findings, histories, placing, testbeds
 from tracker.workflows.errors import Conflict
 
@@ -12,20 +17,51 @@ def receive(database: Database, project_id: int, name: str, run: Run) -> bool:
     """Store a run; return False if it was there already."""
     histories.wait_for_turn()
     with database.write() as session:
-        project = projects.locked(session, project_id)
         known = arrivals.known(session, project_id, name, run)
-        if stored := known.run:
-            # An imported run has no digest, so what is left of it stands for it.
-            run = thinning.thinned(run) if stored.thinned_at and not stored.digest else run
-            if runs.content_digest(run) != (stored.digest or runs.content_digest(runs.load(session, stored))):
-                raise Conflict(f"the run {name!r} is stored with other content; pick another id")
+        if known.run_id is not None:
+            _require_same(session, session.get_one(RunRow, known.run_id), run)
             return False
-        testbed = known.testbed or projects.ensure_testbed(session, project_id, run.testbed)
-        testbeds.hold(testbed, run.hardware)
-        stamp = Stamp(run.commit, run.branch, parents=run.parents, title=run.title, date=run.date)
-        commit = placing.place(session, project, run.commit, stamp, known.commit)
-        found = findings.of_run(session, commit, testbed.id, run.results, run.claims)
-        runs.add(session, name, commit, testbed.id, run, found)
-        if not known.at_tip:
-            findings.revise_next(session, commit, testbed.id)
+        testbed_id = _testbed(session, project_id, run, known)
+        if commit := _plainly_placed(session, project_id, run, known):
+            is_newest = (commit.position or 0) >= (known.last_position or 0)
+        else:
+            commit, is_newest = _placed(session, project_id, run), False
+        found = findings.of_run(session, commit, testbed_id, run.results, run.claims)
+        runs.add(session, name, commit, testbed_id, run, found)
+        if not is_newest:
+            findings.revise_next(session, commit, testbed_id)
         return True
+
+
+def _require_same(session: Session, stored: RunRow, run: Run) -> None:
+    # An imported run has no digest, so what is left of it stands for it.
+    run = thinning.thinned(run) if stored.thinned_at and not stored.digest else run
+    if runs.content_digest(run) != (stored.digest or runs.content_digest(runs.load(session, stored))):
+        raise Conflict(f"the run {stored.name!r} is stored with other content; pick another id")
+
+
+def _testbed(session: Session, project_id: int, run: Run, known: Known) -> int:
+    if known.testbed_id is not None and run.hardware.items() <= (known.hardware or {}).items():
+        return known.testbed_id
+    testbed = projects.ensure_testbed(session, project_id, run.testbed)
+    testbeds.hold(testbed, run.hardware)
+    return testbed.id
+
+
+def _plainly_placed(session: Session, project_id: int, run: Run, known: Known) -> Place | None:
+    """The commit, where `placing` would change nothing, or only put it at the branch's end."""
+    if known.commit_id is None:
+        if known.repo or run.branch != known.branch or known.last_position is None:
+            return None
+        return arrivals.append(session, project_id, run, known.last_position)
+    facts = ((run.parents, known.parent), (run.title, known.title), (run.date, known.date))
+    says_more = not known.repo and any(given and not stored for given, stored in facts)
+    if known.position is None or says_more:
+        return None
+    return Place(known.commit_id, project_id, known.position, known.parent)
+
+
+def _placed(session: Session, project_id: int, run: Run) -> Place:
+    stamp = Stamp(run.commit, run.branch, parents=run.parents, title=run.title, date=run.date)
+    row = placing.place(session, session.get_one(ProjectRow, project_id), run.commit, stamp)
+    return Place(row.id, project_id, row.position, row.parent)
