@@ -6,7 +6,19 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from tracker.schema.basics import Amount, Count, Environment, Line, Model, Samples, Sha, Text, at_most
+from tracker.git import without_credentials
+from tracker.schema.basics import (
+    MAX_LINE,
+    Amount,
+    Count,
+    Environment,
+    Line,
+    Model,
+    Samples,
+    Sha,
+    Text,
+    at_most,
+)
 from tracker.schema.explanations import Explanation
 from tracker.schema.findings import Finding
 from tracker.schema.results import MAX_RESULTS, Result, Series, Testbed
@@ -54,8 +66,9 @@ class Trouble(Model):
     """Why a case is `wrong`, `failed` or `skipped`."""
 
     side: Literal["base", "head"]
-    reason: Line
-    log: Log = ""
+    # They go on into sentences, pages and comments. A mask can be longer than its secret.
+    reason: Annotated[Line, AfterValidator(lambda text: without_credentials(text)[:MAX_LINE])]
+    log: Annotated[Log, AfterValidator(lambda text: without_credentials(text)[-MAX_LOG:])] = ""
     inherited: bool = Field(False, description="The base was wrong or failed in the same way.")
 
 
