@@ -73,6 +73,7 @@ def test_no_page_asks_more_queries_of_more_data(service, request):
         post(service, "/alerts/1/triage", action="comment", note="Again")
         post(service, "/alerts/1/measure")
         agent.answer(agent.lease()).raise_for_status()
+        service.upload(culprit, {"again": 1}, detect=False)
         return {path: counted(path) for path in pages(culprit)}
 
     before = grow()

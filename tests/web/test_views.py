@@ -1,11 +1,15 @@
 """Histories, comparing, curves, the grid and the queue, through their JSON and CSV."""
 
+import json
 import re
 
 import pytest
+from sqlalchemy import select
 
 from tests.web.busy import BENCHMARK, CASE, PROJECT, TESTBED, TITLE, fill, get, post, sweep, table
 from tests.web.service import result
+from tracker.schema.comparisons import MAX_LOG
+from tracker.store.models import OutcomeRow
 from web.tables import csv_response
 
 
@@ -55,6 +59,41 @@ def test_a_long_history_comes_in_parts_that_split_no_commit(service, monkeypatch
         parts.insert(0, get(service, "/series/1", before=parts[0]["older"]))
     assert [value for part in parts for value in part["points"]["value"]] == [1, 2, 3, 4, 5, 6]
     assert all(0 < len(part["points"]["value"]) <= most for part in parts)
+
+
+def chart(service, path):
+    return json.loads(re.search(r'application/json">(.*?)</script>', service.page(path))[1])
+
+
+def test_a_chart_of_older_commits_is_not_stretched_to_later_events(service):
+    fill(service)
+    assert [each["at"] for each in chart(service, "/series/4")["events"]] == [1]
+    older = chart(service, "/series/4?before=1")
+    assert (older["gaps"], older["events"], older["lines"][0]["values"]) == ([0], [], "8")
+
+
+def test_the_link_to_older_commits_starts_where_a_chart_with_overlays_ends(service, monkeypatch):
+    monkeypatch.setattr("web.pages.charts.MAX_POINTS", 3)
+    service.create(follow=False)
+    for at, testbed in enumerate("ababa", 1):
+        service.upload(str(at) * 40, {"decode": at + 0.12345}, testbed=testbed, detect=False)
+    shown = chart(service, "/series/1?overlay=b")
+    assert [line["values"] for line in shown["lines"]] == ["3.123  5.123", " 4.123 "]
+    assert "before=2" in service.page("/series/1?overlay=b")
+
+
+def test_credentials_in_a_failure_are_never_stored(service):
+    said = "no https://me:hunter2@example.com/x"
+    trouble = {"side": "head", "reason": said, "log": f"{said}?key=1".rjust(MAX_LOG)}
+    failed = {"verdict": "failed", "trouble": trouble, "head_samples": []}
+    service.started().land(sweep()[3] | failed | dict.fromkeys(("ratio", "low", "high")))
+    assert get(service, "/commits")["commits"][0]["jobs"][0]["sentence"].endswith("no https://example.com/x.")
+    with service.database.read() as session:
+        stored = session.scalars(select(OutcomeRow.trouble).where(OutcomeRow.broken)).one()
+    assert (stored["reason"], stored["log"].split()[-1]) == (
+        "no https://example.com/x",
+        "https://example.com/x?key=***",
+    )
 
 
 def test_a_page_of_stored_values_has_the_worst_and_counts_them_all(service, monkeypatch):

@@ -1,7 +1,6 @@
 """Queries for comparisons and their outcomes."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from sqlalchemy import BindParameter, ColumnElement, Select, bindparam, func, select
 from sqlalchemy.orm import Session
@@ -20,7 +19,7 @@ from tracker.store.models import (
     SeriesRow,
 )
 
-_OWN_FIELDS = (
+OWN_FIELDS = (
     *("gates", "verdict", "ratio", "low", "high", "sensitivity", "base", "before", "after"),
     *("base_samples", "head_samples", "work", "trouble", "advice"),
 )
@@ -36,7 +35,7 @@ def add_outcomes(session: Session, row: ComparisonRow, outcomes: Sequence[Outcom
         at_base = outcome.trouble is not None and outcome.trouble.side == "base"
         broken = outcome.verdict in _BROKEN and not at_base
         measured = not broken and (outcome.ratio is not None or bool(outcome.head_samples))
-        own = outcome.model_dump(include=set(_OWN_FIELDS))
+        own = outcome.model_dump(include=set(OWN_FIELDS))
         own |= {"broken": broken, "measured": measured, "chained": row.job.kind in (LANDED, SCHEDULED)}
         rows.append(OutcomeRow(comparison_id=row.id, series=owner, ordinal=ordinal, **own))
     session.add_all(rows)
@@ -44,12 +43,8 @@ def add_outcomes(session: Session, row: ComparisonRow, outcomes: Sequence[Outcom
     return rows
 
 
-def fields(row: OutcomeRow) -> dict[str, Any]:
-    return series.fields(row.series) | {name: getattr(row, name) for name in _OWN_FIELDS}
-
-
 def as_outcome(row: OutcomeRow) -> Outcome:
-    return Outcome(**fields(row))
+    return Outcome(**series.fields(row.series), **{name: getattr(row, name) for name in OWN_FIELDS})
 
 
 def outcomes(session: Session, comparison: ComparisonRow) -> Sequence[OutcomeRow]:
@@ -126,16 +121,6 @@ def case_history(session: Session, like: SeriesRow, limit: int) -> list[tuple[Ou
     """Where the series moved or its case was broken, newest first."""
     given = {"testbed": like.testbed_id, "case": like.case, "series": like.id, "version": like.version}
     return [(outcome, commit) for outcome, commit in session.execute(_CASE_HISTORY, given | {"limit": limit})]
-
-
-def broken_cases(session: Session, testbed_id: int, commits: Sequence[CommitRow]) -> dict[int, set[str]]:
-    """The wrong or failed cases of each of these commits that has been measured, by its id."""
-    query = _landed(testbed_id).where(JobRow.head_id.in_([commit.id for commit in commits]))
-    found: dict[int, set[str]] = {}
-    columns = query.with_only_columns(CommitRow.id, SeriesRow.case, OutcomeRow.broken)
-    for commit_id, case, broken in session.execute(columns):
-        found.setdefault(commit_id, set()).update([case] if broken else [])
-    return found
 
 
 def last_good(session: Session, testbed_id: int, cases: Collection[str], before: int) -> set[str]:

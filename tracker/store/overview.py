@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from sqlalchemy import Select, bindparam, func, or_, select, union_all
 from sqlalchemy.orm import Session, aliased
 
 from tracker.store.bulk import among, plain
+from tracker.store.comparisons import OWN_FIELDS
 from tracker.store.limits import constant
 from tracker.store.models import (
     CommitRow,
@@ -15,6 +17,16 @@ from tracker.store.models import (
     ResultRow,
     SeriesRow,
     TestbedRow,
+)
+
+_OUTCOME_FIELDS = (
+    select(OutcomeRow.comparison_id, *(getattr(OutcomeRow, name) for name in OWN_FIELDS))
+    .add_columns(SeriesRow.benchmark, SeriesRow.params, SeriesRow.metric, SeriesRow.unit, SeriesRow.version)
+    .add_columns(SeriesRow.lower_is_better, SeriesRow.id.label("series"), TestbedRow.name.label("testbed"))
+    .join_from(OutcomeRow, SeriesRow)
+    .join(TestbedRow)
+    .where(among(OutcomeRow.comparison_id, "comparisons"))
+    .order_by(OutcomeRow.ordinal)
 )
 
 
@@ -76,4 +88,14 @@ def outcomes(session: Session, comparisons: Sequence[ComparisonRow]) -> dict[int
     query = select(OutcomeRow).where(OutcomeRow.comparison_id.in_(found)).order_by(OutcomeRow.ordinal)
     for outcome in session.scalars(query):
         found[outcome.comparison_id].append(outcome)
+    return found
+
+
+def outcome_fields(session: Session, comparisons: Sequence[ComparisonRow]) -> dict[int, list[dict[str, Any]]]:
+    """What `outcomes` and their series say, with `series` and `testbed`, at a third of the cost."""
+    found: dict[int, list[dict[str, Any]]] = {row.id: [] for row in comparisons}
+    rows = session.connection().execute(_OUTCOME_FIELDS, {"comparisons": list(found)})
+    names = list(rows.keys())[1:]
+    for comparison_id, *values in rows.all():
+        found[comparison_id].append(dict(zip(names, values, strict=True)))
     return found

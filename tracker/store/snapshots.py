@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from tracker.store.bulk import among, plain
@@ -35,13 +35,32 @@ class Described(NamedTuple):
     gates: bool
 
 
-_RUNS_AT = select(RunRow.id).filter_by(commit_id=bindparam("commit"))
+class Sampled(NamedTuple):
+    series: Described
+    value: float
+    sample_count: int
+
+
+# The sum keeps a planner from reading all of the testbed's runs.
+_ON_TESTBED = RunRow.testbed_id + 0 == bindparam("testbed")
+_RUNS_AT = select(RunRow.id).filter_by(commit_id=bindparam("commit")).where(_ON_TESTBED)
 _VALUES_AT = (
     select(ResultRow.series_id, ResultRow.value)
-    .where(ResultRow.run_id.in_(_RUNS_AT.where(RunRow.testbed_id + 0 == bindparam("testbed"))))
+    .where(ResultRow.run_id.in_(_RUNS_AT))
     .order_by(ResultRow.run_id, ResultRow.ordinal)
 )
-_DESCRIBED = select(*(getattr(SeriesRow, name) for name in Described._fields[1:]))
+_NAMED = among(SeriesRow.id, "series")
+_DESCRIBING = [getattr(SeriesRow, name) for name in Described._fields[1:]]
+_DESCRIBED = select(*_DESCRIBING).where(_NAMED)
+_TITLE = SeriesRow.case + " " + SeriesRow.metric
+_TRAITS = select(SeriesRow.id, _TITLE, SeriesRow.gates, SeriesRow.lower_is_better).where(_NAMED)
+_OWN_RUN = select(RunRow.id).where(RunRow.commit_id == CommitRow.id, _ON_TESTBED).limit(constant(1))
+_HAS_RUN = _OWN_RUN.scalar_subquery().is_not(None)
+_MEASURED = select(CommitRow).filter_by(project_id=bindparam("project")).where(_HAS_RUN)
+_NEWEST_MEASURED = (
+    _MEASURED.where(CommitRow.position.is_not(None)).order_by(CommitRow.position.desc()).limit(constant(1))
+)
+_MEASURED_UP_TO = _NEWEST_MEASURED.where(CommitRow.position <= bindparam("position"))
 
 
 def values_at(session: Session, commit_id: int, testbed: TestbedRow) -> dict[int, float]:
@@ -50,27 +69,25 @@ def values_at(session: Session, commit_id: int, testbed: TestbedRow) -> dict[int
 
 
 def described(session: Session, testbed: TestbedRow, series_ids: Collection[int]) -> dict[int, Described]:
-    # A view's two commits mostly have the same series.
-    known: dict[int, Described] = session.info.setdefault(Described, {})
-    if missing := [series_id for series_id in series_ids if series_id not in known]:
-        rows: Sequence[Any] = (
-            session.connection().execute(_DESCRIBED.where(among(SeriesRow.id, missing))).all()
-        )
-        known.update((row[0], Described(testbed, *row)) for row in rows)
-    return {series_id: known[series_id] for series_id in series_ids}
+    """In the order of the ids."""
+    rows: Sequence[Any] = session.connection().execute(_DESCRIBED, {"series": list(series_ids)}).all()
+    found = {row[0]: Described(testbed, *row) for row in rows}
+    return {series_id: found[series_id] for series_id in series_ids}
+
+
+def traits(session: Session, series_ids: Collection[int]) -> dict[int, tuple[str, bool, bool]]:
+    """Enough to search and rank series: case and metric in one text, `gates`, and `lower_is_better`."""
+    return {row[0]: row[1:] for row in plain(session, _TRAITS, {"series": list(series_ids)})}
 
 
 def measured(session: Session, testbed: TestbedRow, commit: CommitRow | None) -> CommitRow | None:
     """The commit if it has a run on the testbed, or else its nearest ancestor on the branch that has."""
-    has_run = select(RunRow.id).where(RunRow.commit_id == CommitRow.id, RunRow.testbed_id + 0 == testbed.id)
-    query = select(CommitRow).filter_by(project_id=testbed.project_id).where(has_run.exists())
+    given = {"project": testbed.project_id, "testbed": testbed.id}
     if commit is None:
-        query = query.where(CommitRow.position.is_not(None))
-    elif commit.position is None:
-        query = query.where(CommitRow.id == commit.id)
-    else:
-        query = query.where(CommitRow.position <= commit.position)
-    return session.scalar(query.order_by(CommitRow.position.desc()).limit(constant(1)))
+        return session.scalar(_NEWEST_MEASURED, given)
+    if commit.position is None:
+        return session.scalar(_MEASURED.where(CommitRow.id == commit.id), given)
+    return session.scalar(_MEASURED_UP_TO, given | {"position": commit.position})
 
 
 def latest_on(session: Session, project_id: int, branch: str) -> CommitRow | None:
@@ -98,3 +115,19 @@ def uploads(session: Session, commit: CommitRow, limit: int) -> Sequence[RunRow]
     # The sum keeps a planner from walking all runs from the newest back.
     query = select(RunRow).filter_by(commit_id=commit.id, uploaded=True).order_by((RunRow.id + 0).desc())
     return session.scalars(query.limit(limit)).all()
+
+
+def results(session: Session, runs: Sequence[RunRow], limit: int) -> dict[int, list[Sampled]]:
+    """The first of each run, by its id."""
+    testbeds = {run.id: run.testbed for run in runs}
+    found: dict[int, list[Sampled]] = {run.id: [] for run in runs}
+    rank = func.row_number().over(partition_by=ResultRow.run_id, order_by=ResultRow.ordinal).label("rank")
+    own = select(ResultRow.run_id, ResultRow.series_id, ResultRow.value, ResultRow.samples, rank)
+    ranked = own.where(ResultRow.run_id.in_(testbeds)).subquery()
+    query = select(ranked.c.run_id, ranked.c.value, ranked.c.samples, *_DESCRIBING)
+    query = query.join_from(ranked, SeriesRow, SeriesRow.id == ranked.c.series_id)
+    query = query.where(ranked.c.rank <= limit)
+    rows: Sequence[Any] = session.connection().execute(query.order_by(ranked.c.rank)).all()
+    for run_id, value, samples, *series in rows:
+        found[run_id].append(Sampled(Described(testbeds[run_id], *series), value, len(samples)))
+    return found

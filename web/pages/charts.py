@@ -1,7 +1,8 @@
 """The data that static/history.js and static/curves.js draw. All text is plain; they escape it for Plotly."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Sequence
 from typing import Any
 
 from tracker import wording
@@ -25,10 +26,10 @@ def _short(value: float) -> float:
 
 def _packed(points: Points, positions: list[int]) -> str:
     """A word for each position, empty where there is no point. JSON's numbers take thrice as long."""
-    values: Iterable[float | None] = points.value
-    if points.position != positions:
-        values = map(dict(zip(points.position, points.value, strict=True)).get, positions)
-    return " ".join(["" if value is None else f"{value:.4g}" for value in values])
+    if points.position == positions:
+        return " ".join(["%.4g"] * len(positions)) % tuple(points.value)
+    known = dict(zip(points.position, points.value, strict=True))
+    return " ".join([f"{known[position]:.4g}" if position in known else "" for position in positions])
 
 
 def _range(change: Change) -> dict[str, Any]:
@@ -37,11 +38,11 @@ def _range(change: Change) -> dict[str, Any]:
     return {"first": change.positions[0], "last": change.positions[1], "text": word, "tone": tone}
 
 
-def history(found: History, alert: tuple[int, int] | None = None) -> dict[str, Any]:
+def history(found: History, before: int | None, alert: tuple[int, int] | None = None) -> dict[str, Any]:
     """Packed to keep the page small: lines share one list of commits, whose titles are fetched on hover."""
     lines = found.lines
-    oldest = found.older or 0
-    events = [each for each in found.events if (each.commit.position or 0) >= oldest]
+    oldest, end = found.older or 0, math.inf if before is None else before
+    events = [each for each in found.events if oldest <= (each.commit.position or 0) < end]
     names = {each.commit.position or 0: each.commit.sha for each in events}
     for line in lines:
         names.update(zip(line.points.position, line.points.commit, strict=True))
@@ -50,7 +51,7 @@ def history(found: History, alert: tuple[int, int] | None = None) -> dict[str, A
     return {
         "metric": found.series.metric,
         "unit": found.series.unit,
-        "gaps": [after - before for before, after in itertools.pairwise([0, *positions])],
+        "gaps": [later - earlier for earlier, later in itertools.pairwise([0, *positions])],
         "shas": " ".join([names[position][:SHA_DIGITS] for position in positions]),
         "lines": [{"name": line.series.testbed, "values": _packed(line.points, positions)} for line in lines],
         "bands": [[band.first, band.last, _short(band.low), _short(band.high)] for band in found.bands],
@@ -67,6 +68,8 @@ def history(found: History, alert: tuple[int, int] | None = None) -> dict[str, A
             {"at": each.position, "text": tables.versions(each.versions)[:MAX_TEXT]} for each in found.markers
         ],
         "alert": alert,
+        # Overlays and events may have pushed some of its own points out.
+        "older": max(oldest, positions[0]) if len(names) > MAX_POINTS else found.older,
     }
 
 

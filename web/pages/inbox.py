@@ -51,7 +51,7 @@ def show_alert(id: Id, frame: Framed, session: Reading, settings: Configured) ->
         before = None if last is None else last + CHART_AFTER
         row = series.existing(session, frame.project, moved[0].series)
         history = series.alone(session, row, before, CHART_POINTS)
-        chart = charts.history(history, None if first is None or last is None else (first, last))
+        chart = charts.history(history, before, None if first is None or last is None else (first, last))
     # The database knows only first parents, so git is asked, but only where a merge could be searched.
     searchable = alert.suspects == 1 and frame.project.repo and frame.served
     merge = searchable and revisions.is_merge(settings.cache_dir, frame.project, alert.commit)

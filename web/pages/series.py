@@ -56,6 +56,7 @@ def show_series(
     history = series.history(session, frame.project, id, overlay, before)
     # The history may have grown past what one chart holds since its address was shared.
     if (shown := spans["zoom"] or spans["select"]) and history.older and shown[0] < history.older:
-        history = series.history(session, frame.project, id, overlay, shown[1] + 1)
-    chart = charts.history(history) | spans
+        before = shown[1] + 1
+        history = series.history(session, frame.project, id, overlay, before)
+    chart = charts.history(history, before) | spans
     return frame.render("series.html", history=history, chart=chart, most_overlays=series.MAX_OVERLAYS)

@@ -75,8 +75,10 @@ def existing(session: Session, project: ProjectRow, alert_id: int) -> AlertRow:
 
 def _moves(session: Session, row: AlertRow) -> list[Move]:
     found = [
-        Move.model_construct(
-            **vars(stored.outcome(move.outcome)),
+        Move(
+            **vars(comparisons.as_outcome(move.outcome)),
+            series=move.series_id,
+            testbed=move.outcome.series.testbed.name,
             fixed_by=move.fixed_by.sha if move.fixed_by else None,
             remaining=move.remaining,
         )

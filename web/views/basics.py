@@ -6,10 +6,9 @@ from typing import Annotated, Any, Self
 from fastapi import Query
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from tracker.schema.basics import Value
+from tracker.schema.basics import MAX_ID, Value
 from tracker.store.models import SeriesRow
 from tracker.store.snapshots import Described
-from web.context import MAX_ID
 
 # A form sends a field that was left empty as an empty text.
 Blank = BeforeValidator(lambda value: value or None)

@@ -6,10 +6,9 @@ from datetime import datetime
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from tracker import git
 from tracker.schema.comparisons import Verdict
 from tracker.schema.findings import Finding
-from tracker.store import alerts, commits, comparisons, findings, inbox, jobs, runs, snapshots
+from tracker.store import alerts, commits, comparisons, findings, inbox, jobs, snapshots
 from tracker.store.models import CommitRow, Plan, ProjectRow
 from tracker.workflows.projects import existing_commit
 from web.views.basics import Commit, Document, Series
@@ -70,10 +69,7 @@ class CommitDetail(Landed):
 def _landed(session: Session, rows: Sequence[CommitRow]) -> list[Landed]:
     ids = [row.id for row in rows]
     uploaded = snapshots.with_uploads(session, ids)
-    blamed = {
-        commit_id: Blame.of(each, sentence=git.without_credentials(each.sentence))
-        for commit_id, each in alerts.of_commits(session, ids).items()
-    }
+    blamed = {commit_id: Blame.of(each) for commit_id, each in alerts.of_commits(session, ids).items()}
     found = {
         row.sha: Landed.of(row, uploaded=row.id in uploaded, jobs=[], alert=blamed.get(row.id))
         for row in rows
@@ -105,6 +101,8 @@ def detail(session: Session, project: ProjectRow, sha: str) -> CommitDetail:
     at = range(0) if row.position is None else range(row.position, row.position + 1)
     blaming = [*alerts.of_commits(session, [row.id]).values(), *alerts.overlapping(session, project.id, at)]
     compared = comparisons.of_jobs(session, jobs.of_commits(session, [row.id]))
+    uploads = snapshots.uploads(session, row, MAX_RUNS)
+    results = snapshots.results(session, uploads, MAX_RESULTS)
     return CommitDetail(
         **dict(_landed(session, [row])[0]),
         alerts=[alert(each, inbox.state(session, each)) for each in dict.fromkeys(blaming)],
@@ -116,10 +114,10 @@ def detail(session: Session, project: ProjectRow, sha: str) -> CommitDetail:
                 testbed=run.testbed.name,
                 created_at=run.created_at,
                 results=[
-                    Result.stored(each.series, value=each.value, sample_count=len(each.samples))
-                    for each in runs.results(session, run, MAX_RESULTS)
+                    Result.stored(each.series, value=each.value, sample_count=each.sample_count)
+                    for each in results[run.id]
                 ],
             )
-            for run in snapshots.uploads(session, row, MAX_RUNS)
+            for run in uploads
         ],
     )

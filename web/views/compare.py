@@ -6,13 +6,13 @@ from pydantic import Field
 from sqlalchemy.orm import Session
 
 from tracker.errors import InputError
-from tracker.store import activity, comparisons, inbox
+from tracker.store import activity, comparisons, inbox, snapshots
 from tracker.store.models import ProjectRow
 from web.views import sides
 from web.views.basics import Document, Series
 from web.views.comparisons import StoredComparison, stored
 from web.views.inbox import Alert, alert
-from web.views.jobs import Job, described
+from web.views.jobs import Job, job
 
 MAX_JOBS = 10
 MAX_ALERTS = 50
@@ -37,20 +37,22 @@ class TwoCommits(Document):
     alerts: list[Alert] = Field(description=f"The newest {MAX_ALERTS} between the two, in ancestry order.")
 
 
-def _differences(
-    base: sides.Found, head: sides.Found, q: str, limit: int | None
-) -> tuple[list[Difference], int]:
-    """The first so many, and how many there are."""
-    words, rows = q.lower().split(), []
-    for key, series in (base.series | head.series).items():
-        if not words or all(word in f"{series.case} {series.metric}".lower() for word in words):
-            before, after = base.values.get(key), head.values.get(key)
-            rows.append((series, before, after, sides.ratio(series.lower_is_better, before, after)))
-    rows.sort(key=lambda row: (not row[0].gates, -(row[3] or 0)))
-    return [
-        Difference.stored(series, before=before, after=after, ratio=ratio)
-        for series, before, after, ratio in rows[:limit]
-    ], len(rows)
+def _ranked(session: Session, base: sides.Found, head: sides.Found, q: str) -> list[int]:
+    """The series that either side has and that match, in the order of `differences`."""
+    keys, words = base.values | head.values, q.lower().split()
+    traits, ranks = snapshots.traits(session, keys), {}
+    for key in keys:
+        title, gates, lower_is_better = traits[key]
+        if not words or all(word in title.lower() for word in words):
+            ratio = sides.ratio(lower_is_better, base.values.get(key), head.values.get(key))
+            ranks[key] = not gates, -(ratio or 0)
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def _difference(series: snapshots.Described, base: sides.Found, head: sides.Found) -> Difference:
+    before, after = base.values.get(series.id), head.values.get(series.id)
+    ratio = sides.ratio(series.lower_is_better, before, after)
+    return Difference.stored(series, before=before, after=after, ratio=ratio)
 
 
 def two_commits(
@@ -75,18 +77,19 @@ def two_commits(
         if after.row
         else []
     )
-    compared = comparisons.of_jobs(session, rows).values()
-    latest = sorted(compared, key=lambda row: (bool(row.job.cases), -row.id))[:1]
+    compared = comparisons.of_jobs(session, rows)
+    latest = sorted(compared.values(), key=lambda row: (bool(row.job.cases), -row.id))[:1]
     ends = sorted(end for side in (before, after) if (end := side.side.commit.position) is not None)
     between = range(ends[0] + 1, ends[1] + 1) if len(ends) == 2 else range(0)
-    differences, count = _differences(before, after, q, limit)
+    ranked = _ranked(session, before, after, q)
+    listed = snapshots.described(session, chosen, ranked[:limit]).values()
     return TwoCommits(
         testbed=chosen.name,
         base=before.side,
         head=after.side,
         comparison=next(iter(stored(session, latest)), None),
-        jobs=described(session, rows),
-        differences=differences,
-        difference_count=count,
+        jobs=[job(row, compared.get(row.id)) for row in rows],
+        differences=[_difference(each, before, after) for each in listed],
+        difference_count=len(ranked),
         alerts=[alert(*each) for each in inbox.between(session, project.id, between, MAX_ALERTS)],
     )

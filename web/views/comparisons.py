@@ -7,10 +7,10 @@ from typing import Any, Literal
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from tracker import affected, git, wording
+from tracker import affected, wording
 from tracker.schema.comparisons import Comparison, Outcome, Verdict
 from tracker.store import activity, comparisons, overview, traces
-from tracker.store.models import ComparisonRow, OutcomeRow, ProjectRow
+from tracker.store.models import ComparisonRow, ProjectRow
 from tracker.workflows.errors import NotFound
 from web.views import jobs
 from web.views.basics import Document
@@ -61,22 +61,16 @@ class JobDetail(jobs.Job):
     comparison: StoredComparison | None
 
 
-def outcome(row: OutcomeRow) -> StoredOutcome:
-    found = StoredOutcome(**comparisons.fields(row), series=row.series_id, testbed=row.series.testbed.name)
-    if trouble := found.trouble:
-        trouble.reason, trouble.log = map(git.without_credentials, (trouble.reason, trouble.log))
-    return found
-
-
 def stored(session: Session, rows: Sequence[ComparisonRow]) -> list[StoredComparison]:
     """Worst first."""
     if not rows:
         return []
     kept = traces.listed(session, [row.id for row in rows])
-    by_comparison = overview.outcomes(session, rows)
+    by_comparison = overview.outcome_fields(session, rows)
     found = []
     for row in sorted(rows, key=lambda row: row.verdict.severity):
-        header, outcomes = comparisons.header(row), list(map(outcome, by_comparison[row.id]))
+        header = comparisons.header(row)
+        outcomes = [StoredOutcome(**each) for each in by_comparison[row.id]]
         gating = [each for each in outcomes if each.gates]
         moved = [each for each in gating if each.verdict is row.verdict and row.verdict in MOVED]
         given: dict[str, Any] = {
@@ -88,7 +82,7 @@ def stored(session: Session, rows: Sequence[ComparisonRow]) -> list[StoredCompar
                 **vars(header) | given,
                 job=row.job_id,
                 measured_at=row.job.changed_at,
-                sentence=git.without_credentials(row.sentence),
+                sentence=row.sentence,
                 # A job for some cases says nothing of the others.
                 affected="" if row.job.cases else affected.sentence(gating),
                 reproduce=wording.reproduce(header, moved),

@@ -5,7 +5,6 @@ from datetime import datetime
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from tracker import git
 from tracker.schema.comparisons import Verdict
 from tracker.store import activity, deliveries, inbox
 from tracker.store.models import AlertKind, AlertRow, ProjectRow, Standing
@@ -55,7 +54,6 @@ def alert(row: AlertRow, state: inbox.State) -> Alert:
         row,
         state=state,
         confirmed=row.standing is Standing.CONFIRMED,
-        sentence=git.without_credentials(row.sentence),
         commit=row.commit.sha,
         title=row.commit.title,
         author=row.commit.author,

@@ -11,7 +11,7 @@ from tracker import git, wording
 from tracker.schema.comparisons import Verdict
 from tracker.store import activity, comparisons, jobs, projects
 from tracker.store.columns import now
-from tracker.store.models import JobRow, JobState, ProjectRow
+from tracker.store.models import ComparisonRow, JobRow, JobState, ProjectRow
 from web.views.basics import Document
 
 PAGE = 100
@@ -65,21 +65,22 @@ class Queue(Document):
     problem: str | None = Field(description="What holds the whole queue.")
 
 
+def job(row: JobRow, comparison: ComparisonRow | None) -> Job:
+    return Job.of(
+        row,
+        head=row.head.sha,
+        title=row.head.title,
+        testbed=row.testbed.name,
+        progress=git.without_credentials(row.progress),
+        log=git.without_credentials(row.log),
+        verdict=comparison and comparison.verdict,
+        sentence=comparison.sentence if comparison else "",
+    )
+
+
 def described(session: Session, rows: Sequence[JobRow]) -> list[Job]:
     compared = comparisons.of_jobs(session, rows) if rows else {}
-    return [
-        Job.of(
-            row,
-            head=row.head.sha,
-            title=row.head.title,
-            testbed=row.testbed.name,
-            progress=git.without_credentials(row.progress),
-            log=git.without_credentials(row.log),
-            verdict=compared[row.id].verdict if row.id in compared else None,
-            sentence=compared[row.id].sentence if row.id in compared else "",
-        )
-        for row in rows
-    ]
+    return [job(row, compared.get(row.id)) for row in rows]
 
 
 def running(session: Session, project: ProjectRow, limit: int = 3) -> list[Job]:

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from tracker import causes, git, wording
+from tracker import causes, wording
 from tracker.errors import InputError
 from tracker.stats.bands import bands
 from tracker.store import changes, charts, comparisons, overview, series
@@ -76,7 +76,7 @@ def _events(session: Session, row: SeriesRow) -> list[Event]:
             each,
             commit=Commit.of(commit),
             base=None if each.base in (commit.parent, commit.sha) else each.base,
-            sentence=git.without_credentials(wording.sentence(comparisons.as_outcome(each))),
+            sentence=wording.sentence(comparisons.as_outcome(each)),
         )
         for each, commit in found.values()
     ]

@@ -34,7 +34,6 @@ class Found:
     row: CommitRow | None  # Null for a commit that only git knows.
     measured: CommitRow | None
     values: dict[int, float]  # By series.
-    series: dict[int, snapshots.Described]
 
 
 def _named(session: Session, cache: Path, project: ProjectRow, revision: str) -> CommitRow | git.Commit:
@@ -61,13 +60,13 @@ def find(
     """Without a revision, the newest commit that has a run."""
     named = _named(session, cache, project, revision.strip()) if revision.strip() else None
     if isinstance(named, git.Commit):
-        return Found(Side(commit=Commit.of(named), measured=None), None, None, {}, {})
+        return Found(Side(commit=Commit.of(named), measured=None), None, None, {})
     measured = snapshots.measured(session, testbed, named)
     if (row := named or measured) is None:
         return None
     side = Side(commit=Commit.of(row), measured=measured and Commit.of(measured))
     values = snapshots.values_at(session, measured.id, testbed) if measured else {}
-    return Found(side, row, measured, values, snapshots.described(session, testbed, values))
+    return Found(side, row, measured, values)
 
 
 def testbed(session: Session, project: ProjectRow, name: str) -> tuple[TestbedRow | None, list[str]]:

@@ -8,6 +8,7 @@ from pydantic import Field
 from sqlalchemy.orm import Session
 
 from tracker.schema.basics import Value
+from tracker.store import snapshots
 from tracker.store.models import ProjectRow
 from tracker.store.snapshots import Described
 from web.views import sides
@@ -52,7 +53,7 @@ def measured(
     before = sides.find(session, cache, project, chosen, base) if chosen and base.strip() else None
     old, new = (side.values if side else {} for side in (before, after))
     cells: dict[str, list[Cell]] = {}
-    for key, series in {**(before.series if before else {}), **(after.series if after else {})}.items():
+    for key, series in (snapshots.described(session, chosen, old | new) if chosen else {}).items():
         cells.setdefault(series.benchmark, []).append(Cell(series, old.get(key), new.get(key)))
     found = findings_of(session, after.measured) if after and after.measured else []
     name = chosen and chosen.name
