@@ -17,6 +17,8 @@ from tracker.errors import InputError
 
 BUSY_SECONDS = 30
 """The longest wait for a lock, or for a connection."""
+IDLE_SECONDS = 60
+"""PostgreSQL ends a transaction that is silent for this long, so that a frozen process frees its locks."""
 CONNECTIONS = 20
 """Of one process, however many callers it has. PostgreSQL allows 100 in all by default."""
 
@@ -79,6 +81,7 @@ def _prepare_postgresql(connection: Any, _record: object) -> None:
             f"the database's encoding is {encoding}; create it with `createdb -E UTF8 -T template0`"
         )
     settings = _SERVER | _PLANNER | {"lock_timeout": BUSY_SECONDS * 1000}
+    settings["idle_in_transaction_session_timeout"] = IDLE_SECONDS * 1000
     connection.execute("; ".join(f"SET {name} = {value}" for name, value in settings.items()))
     connection.commit()
 

@@ -18,8 +18,9 @@ from tracker.store.columns import now
 from tracker.store.database import Database
 from tracker.store.models import ProjectRow
 from tracker.store.outages import Outage
-from tracker.workflows import connections, deadlines, delivering, following, histories, hooks, mirrors, queue
+from tracker.workflows import connections, delivering, following, histories, hooks, mirrors
 from tracker.workflows.crews import Crew
+from tracker.workflows.expiring import Expiry
 
 log = logging.getLogger("laptime")
 LOCK_SECONDS = 1.0
@@ -64,10 +65,10 @@ def running(database: Database, settings: Settings) -> Iterator[threading.Event]
 class _Chores:
     def __init__(self, database: Database, settings: Settings) -> None:
         self.database, self.settings, self.crew = database, settings, Crew()
-        self._reachable_since = time.monotonic()
         self.crew.repeat(self._poll_all, settings.poll_seconds)
         self.crew.repeat(self._deliver, DELIVER_SECONDS)
-        self.crew.repeat(self._expire, settings.lease_seconds / 4)
+        expiry = Expiry(database, settings.lease_seconds)
+        self.crew.repeat(expiry.look, expiry.interval)
         self.crew.repeat(lambda: histories.catch_up(database, self.crew.stop), DETECT_SECONDS)
         self.crew.repeat(lambda: tidy(database, settings), TIDY_SECONDS)
 
@@ -97,18 +98,6 @@ class _Chores:
         for lane in due:
             arguments = self.database, self.settings.cache_dir, *lane, self.crew.stop
             self.crew.ensure(lane, delivering.work, *arguments)
-
-    def _expire(self) -> None:
-        # No heartbeat was stored while the server or its database was down, so agents get a lease's time.
-        if time.monotonic() - self._reachable_since < self.settings.lease_seconds:
-            return
-        try:
-            with self.database.write() as session:
-                queue.expire(session)
-            deadlines.enforce(self.database)
-        except Outage:
-            self._reachable_since = time.monotonic()
-            raise
 
 
 def tidy(database: Database, settings: Settings) -> None:
