@@ -9,6 +9,7 @@ from sqlalchemy import Select, bindparam, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from tracker import git
+from tracker.store import unread
 from tracker.store.models import CommitRow, Plan
 
 SHORTEST_SHA = 7
@@ -141,6 +142,8 @@ def insert_at(session: Session, commit: CommitRow, position: int | None) -> None
             update(CommitRow).filter_by(project_id=commit.project_id).where(CommitRow.position >= position)
         )
         session.execute(later.values(position=CommitRow.position + 1))
+    if commit.id is not None and commit.position is None:
+        unread.recall(session, [commit.id])
     commit.position = after_all if position is None else position
     session.add(commit)
     session.flush()

@@ -10,6 +10,8 @@ from tracker.store.bulk import among
 from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow
 
 MAX_RUNS = 100_000
+_POSITION = select(CommitRow.position).where(CommitRow.id == RunRow.commit_id).scalar_subquery()
+_STRAYS = select(RunRow.id).where(RunRow.unread, _POSITION.is_(None))
 
 
 class Unread(NamedTuple):
@@ -55,6 +57,22 @@ def _series_of(session: Session, run_ids: list[int], fewest: int) -> Sequence[in
 def series(session: Session, series_ids: Sequence[int]) -> Sequence[SeriesRow]:
     query = select(SeriesRow).where(among(SeriesRow.id, series_ids))
     return session.scalars(query.order_by(SeriesRow.id)).all()
+
+
+def projects_with_strays(session: Session) -> Sequence[int]:
+    """Those with unread runs of commits that are not on the branch, such as a pull request's."""
+    return session.scalars(_STRAYS.with_only_columns(RunRow.project_id).distinct()).all()
+
+
+def set_strays_aside(session: Session, project_id: int) -> None:
+    """Or every look for work would pass over them, for years. The caller locks the project."""
+    mark_read(session, session.scalars(_STRAYS.where(RunRow.project_id + 0 == project_id)).all())
+
+
+def recall(session: Session, commit_ids: Sequence[int]) -> None:
+    """These commits have joined the branch, so their uploaded runs are for the detector after all."""
+    own = update(RunRow).where(among(RunRow.commit_id, commit_ids), RunRow.uploaded)
+    session.connection().execute(own.values(unread=True))
 
 
 def mark_read(session: Session, run_ids: Sequence[int]) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from tracker import git
 from tracker.errors import InputError
 from tracker.schema.config import Config
-from tracker.store import commits, jobs, projects
+from tracker.store import commits, jobs, projects, unread
 from tracker.store.columns import now
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, Plan, ProjectRow
@@ -85,7 +85,7 @@ def extend(session: Session, project: ProjectRow, new: list[git.Commit], start: 
     strays: dict[str, list[CommitRow]] = defaultdict(list)
     for row in sorted(commits.off_branch(session, project.id), key=lambda row: -len(row.sha)):
         strays[row.sha[: commits.SHORTEST_SHA]].append(row)
-    rows, returned = [], False
+    rows, returned = [], []
     # What a new project starts with was asked for commit by commit.
     project.backfill_end = len(new) if project.tip is None else min(project.backfill_end, start)
     for position, commit in enumerate(new, start):
@@ -101,7 +101,7 @@ def extend(session: Session, project: ProjectRow, new: list[git.Commit], start: 
         }
         near = strays.get(commit.sha[: commits.SHORTEST_SHA], [])
         if stray := next((row for row in near if commit.sha.startswith(row.sha)), None):
-            returned = True
+            returned.append(stray.id)
             for name, value in columns.items():
                 setattr(stray, name, value)
         else:
@@ -110,6 +110,7 @@ def extend(session: Session, project: ProjectRow, new: list[git.Commit], start: 
     commits.add_all(session, rows)
     project.polled_at = now()
     if returned:
+        unread.recall(session, returned)
         fixes.review(session, project.id, start)
 
 

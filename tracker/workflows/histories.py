@@ -27,7 +27,7 @@ EDGE = 150
 """Near a cut the detector sees too little, so what is on the record there stays as it is."""
 FEWEST = 3
 """The detector finds nothing in a history of fewer points."""
-REST = 4.0
+REST = 3.0
 """While the process has requests to serve, the detector rests this many times as long as it worked."""
 _SERIES_PER_QUERY, _SERIES_PER_TRANSACTION = 25, 100
 _PAUSE = 3.0
@@ -81,6 +81,10 @@ def catch_up(database: Database, stop: threading.Event | None = None) -> None:
     while _may_go_on(stop):
         with database.read() as session:
             unread = backlog.unread(session, REACH, FEWEST)
+            strays = backlog.projects_with_strays(session) if unread is None else []
+        for project_id in strays:
+            with database.write() as session:
+                backlog.set_strays_aside(session, projects.locked(session, project_id).id)
         if unread is None:
             return
         notable: list[Seen] = []

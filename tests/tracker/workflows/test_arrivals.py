@@ -11,7 +11,7 @@ from tests.tracker.workflows.test_many_uploads import counting, sha
 from tests.web.service import result
 from tracker.schema.results import Run
 from tracker.store import arrivals, projects
-from tracker.store.models import CommitRow, ProjectRow
+from tracker.store.models import CommitRow, ProjectRow, RunRow
 from tracker.store.outages import Outage
 from tracker.workflows import histories, uploads
 
@@ -59,6 +59,21 @@ def test_a_usual_upload_takes_five_statements_and_two_more_for_a_new_commit(serv
         with counting(service) as statements:
             uploads.receive(service.database, 1, name, run(sha(2), parents=[sha(1)]))
         assert len([each for each in statements if not each.startswith("BEGIN")]) == wanted
+
+
+@pytest.mark.parametrize("follow", [False, True])
+def test_a_run_off_the_branch_stops_waiting_until_its_commit_joins(service, repo, follow):
+    def waiting():
+        with service.database.read() as session:
+            return session.scalar(select(RunRow.unread).filter_by(name="early"))
+
+    service.create(follow=follow)
+    uploads.receive(service.database, 1, "first", run(repo.git("rev-parse", "HEAD")))
+    uploads.receive(service.database, 1, "early", run(commit := repo.commit(), branch="topic"))
+    histories.catch_up(service.database)
+    assert waiting() is False
+    service.poll() if follow else uploads.receive(service.database, 1, "merged", run(commit))
+    assert waiting() is True
 
 
 @pytest.mark.databases("postgresql")
