@@ -45,9 +45,8 @@ def detect(values: Sequence[Point], lower_is_better: bool = True) -> list[Change
     `values` has one entry per commit, in ancestry order: a number, a list of repeats, or None for a
     gap. NaN and infinity are gaps too.
     """
-    points = np.array(
-        [value if type(value) is float else _one_number(value) for value in values], dtype=float
-    )
+    plain = set(map(type, values)) == {float}
+    points = np.array(values if plain else [_one_number(value) for value in values], dtype=float)
     positions = np.flatnonzero(np.isfinite(points))
     measured = points[positions].clip(-LARGEST, LARGEST)
     measured[np.abs(measured) < 1 / LARGEST] = 0

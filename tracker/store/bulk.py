@@ -27,8 +27,8 @@ from sqlalchemy.sql.functions import FunctionElement
 
 from tracker.store.columns import Row
 
-# SQLite takes 32,766 values in a statement.
-_ROWS_AT_ONCE = 1000
+# SQLite takes 32,766 values in a statement. With few sizes, its driver has few statements to keep.
+_ROWS_AT_ONCE = (1000, 100)
 
 
 class _Among(FunctionElement[bool]):
@@ -83,13 +83,16 @@ def insert_all(session: Session, kind: type[Row], columns: Mapping[str, Sequence
     target = f"{table.name} ({', '.join(map(connection.dialect.identifier_preparer.quote, values))})"
     rows = zip(*values.values(), strict=True)
     if connection.dialect.name == "postgresql":
-        _copy(connection, f"COPY {target} FROM STDIN", rows)
+        kinds = _wire_types(connection.dialect, table, tuple(values))
+        _copy(connection, f"COPY {target} FROM STDIN (FORMAT BINARY)", kinds, rows)
         return
     insert, row = f"INSERT INTO {target} VALUES ", f"({','.join('?' * len(values))})"
     # One statement for many rows keeps its cursors open, and gives other threads no turn after each row.
-    for _ in range(count // _ROWS_AT_ONCE):
-        cells = itertools.chain.from_iterable(itertools.islice(rows, _ROWS_AT_ONCE))
-        connection.exec_driver_sql(insert + ",".join([row] * _ROWS_AT_ONCE), tuple(cells))
+    for size in _ROWS_AT_ONCE:
+        whole, count = divmod(count, size)
+        for _ in range(whole):
+            cells = itertools.chain.from_iterable(itertools.islice(rows, size))
+            connection.exec_driver_sql(insert + ",".join([row] * size), tuple(cells))
     if rest := list(rows):
         connection.exec_driver_sql(insert + row, rest)
 
@@ -104,16 +107,24 @@ def _converters(dialect: Dialect, table: Table, names: tuple[str, ...]) -> dict[
     }
 
 
+@functools.lru_cache(32)
+def _wire_types(dialect: Dialect, table: Table, names: tuple[str, ...]) -> list[str]:
+    """PostgreSQL's names for the columns' types. JSON has been written already, and travels as text."""
+    kinds = [table.c[name].type.compile(dialect).lower() for name in names]
+    return ["text" if kind.startswith(("text", "varchar", "json")) else kind for kind in kinds]
+
+
 def _json(value: Any) -> str | None:
     """Five times as quick as the standard library."""
     return None if value is None else to_json(value).decode()
 
 
-def _copy(connection: Connection, statement: str, rows: Iterable[tuple[Any, ...]]) -> None:
+def _copy(connection: Connection, statement: str, kinds: list[str], rows: Iterable[tuple[Any, ...]]) -> None:
     driver: Any = connection.connection.driver_connection
     failure = connection.dialect.loaded_dbapi.Error
     try:
         with driver.cursor() as cursor, cursor.copy(statement) as copy:
+            copy.set_types(kinds)
             for row in rows:
                 copy.write_row(row)
     except failure as error:

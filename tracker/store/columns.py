@@ -32,8 +32,9 @@ class Packed(TypeDecorator[list[float]]):
     impl = LargeBinary
     cache_ok = True
 
-    def process_bind_param(self, value: list[float] | None, dialect: Dialect) -> bytes | None:
-        return None if value is None else struct.pack(f"<{len(value)}d", *value)
+    def bind_processor(self, dialect: Dialect) -> Any:
+        # Both drivers take a bytearray as it is, which spares each result SQLAlchemy's wrappers.
+        return lambda value: None if value is None else bytearray(struct.pack(f"<{len(value)}d", *value))
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> list[float] | None:
         return None if value is None else list(struct.unpack(f"<{len(value) // 8}d", value))

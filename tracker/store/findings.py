@@ -10,8 +10,9 @@ from tracker.schema.findings import Finding
 from tracker.store import comparisons, jobs
 from tracker.store.commits import Place
 from tracker.store.models import CommitRow, ProjectRow, RunRow, TestbedRow
+from tracker.store.prepared import Prepared
 
-_CONFIG = select(ProjectRow.config).filter_by(id=bindparam("project"))
+_CONFIG = Prepared(select(ProjectRow.config).filter_by(id=bindparam("project")))
 # The sum keeps a planner from reading all of the testbed's runs.
 _UPLOADED = (RunRow.testbed_id + 0 == bindparam("testbed"), RunRow.uploaded)
 _OWN_RUN = select(RunRow.id).where(RunRow.commit_id == CommitRow.id, *_UPLOADED).limit(1).scalar_subquery()
@@ -27,7 +28,7 @@ class Found(NamedTuple):
 
 
 def config(session: Session, project_id: int) -> dict[str, Any] | None:
-    found: dict[str, Any] | None = session.connection().scalar(_CONFIG, {"project": project_id})
+    found: dict[str, Any] | None = _CONFIG.rows(session, project=project_id)[0][0]
     return found
 
 

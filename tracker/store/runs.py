@@ -58,6 +58,7 @@ def add(
     testbed_id: int,
     run: Run,
     findings: list[dict[str, Any]] | None = None,
+    digest: str | None = None,
 ) -> Holder:
     """An uploaded run comes with its findings. An agent's has none here, and is not for the detector."""
     owners = series.exactly(session, testbed_id, run.results, run.version)
@@ -67,7 +68,7 @@ def add(
         "name": name,
         "commit_id": commit.id,
         "testbed_id": testbed_id,
-        "digest": content_digest(run),
+        "digest": digest or content_digest(run),
         "environment_sum": checksum,
         "header": run.model_dump(mode="json", exclude={"results"}),
         "uploaded": uploaded,

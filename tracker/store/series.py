@@ -1,8 +1,8 @@
 """Queries for series and their histories."""
 
 import functools
-import json
 from collections.abc import Iterable, Sequence
+from json.encoder import encode_basestring_ascii as quoted
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, select, update
@@ -40,7 +40,8 @@ def describe(series: Series | Figure | SeriesRow | Known) -> str:
 
 @functools.lru_cache(maxsize=10_000)
 def identity(case: str, metric: str, version: str) -> str:
-    return digest(json.dumps([case, metric, version]))[:32]
+    """Of the three as a JSON list, which `json.dumps` takes four times as long to write."""
+    return digest(f"[{quoted(case)}, {quoted(metric)}, {quoted(version)}]")[:32]
 
 
 def locate(session: Session, testbed_id: int, wanted: Sequence[tuple[Series | Figure, str]]) -> list[Known]:

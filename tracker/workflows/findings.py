@@ -23,12 +23,31 @@ def of_run(
     session: Session, commit: CommitRow | Place, testbed_id: int, results: Sequence[Measured], claims: Claims
 ) -> list[dict[str, Any]]:
     """As they are stored."""
+    config = config_if_any(session, commit.project_id, results, claims)
+    return against_earlier(session, commit, testbed_id, results, claims, config) if config else []
+
+
+def config_if_any(
+    session: Session, project_id: int, results: Sequence[Measured], claims: Claims
+) -> Config | None:
+    """The project's laptime.toml, if the results have a finding. Most have none, and this needs no lock."""
     # laptime.toml's claims are all about several results.
     if len(results) < 2 and not claims.ceiling:
-        return []
-    config = Config.model_validate(stored.config(session, commit.project_id) or {})
-    if found := search(results, claims, config):
-        found = search(results, claims, config, _before(session, commit, testbed_id, results))
+        return None
+    config = Config.model_validate(stored.config(session, project_id) or {})
+    return config if search(results, claims, config) else None
+
+
+def against_earlier(
+    session: Session,
+    commit: CommitRow | Place,
+    testbed_id: int,
+    results: Sequence[Measured],
+    claims: Claims,
+    config: Config,
+) -> list[dict[str, Any]]:
+    """The findings as they are stored, each saying whether it is new."""
+    found = search(results, claims, config, _before(session, commit, testbed_id, results))
     return [each.model_dump(mode="json") for each in found]
 
 

@@ -16,6 +16,10 @@ from tracker.workflows.errors import Conflict
 def receive(database: Database, project_id: int, name: str, run: Run) -> bool:
     """Store a run; return False if it was there already."""
     histories.wait_for_turn()
+    # A project's uploads take turns, so what needs no lock is done while another waits for the database.
+    digest = runs.content_digest(run)
+    with database.glance() as session:
+        config = findings.config_if_any(session, project_id, run.results, run.claims)
     with database.write() as session:
         known = arrivals.known(session, project_id, name, run)
         if known.run_id is not None:
@@ -26,8 +30,10 @@ def receive(database: Database, project_id: int, name: str, run: Run) -> bool:
             is_newest = (commit.position or 0) >= (known.last_position or 0)
         else:
             commit, is_newest = _placed(session, project_id, run), False
-        found = findings.of_run(session, commit, testbed_id, run.results, run.claims)
-        runs.add(session, name, commit, testbed_id, run, found)
+        found = config and findings.against_earlier(
+            session, commit, testbed_id, run.results, run.claims, config
+        )
+        runs.add(session, name, commit, testbed_id, run, found or [], digest)
         if not is_newest:
             findings.revise_next(session, commit, testbed_id)
         return True
