@@ -8,7 +8,7 @@ from typing import Any
 from tracker.formats import directions
 from tracker.formats.collecting import Collector, Metric
 from tracker.formats.naming import cleaned
-from tracker.formats.records import Fields, Record, mapping
+from tracker.formats.records import Fields, Record, mapping, without
 
 # The units of Bencher's built-in measures.
 UNITS = {"latency": "ns", "throughput": "ops/s", "build-time": "s", "file-size": "B"}
@@ -44,7 +44,9 @@ def _case(name: str, entry: Any, into: Collector) -> None:
         if unit:
             into.note(f"The file gives no units. By Bencher's convention, {metric} is in {unit}.")
         lower = directions.lower_is_better(into, row.case, metric, unit)
-        if row.add(Metric(metric, unit, lower, gates=True), mapping(values).get("value")):
-            for key, value in values.items():
-                if key not in ("value", "lower_value", "upper_value"):
-                    row.add(Metric(cleaned(f"{key}_{metric}"), unit, lower), value)
+        others = without(mapping(values), ("value", "lower_value", "upper_value"))
+        # Percentiles may come alone, and then they gate.
+        alone = bool(others) and "value" not in values
+        if alone or row.add(Metric(metric, unit, lower, gates=True), mapping(values).get("value")):
+            for key, value in others.items():
+                row.add(Metric(cleaned(f"{key}_{metric}"), unit, lower, alone), value)

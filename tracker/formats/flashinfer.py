@@ -39,11 +39,13 @@ def _row(record: Record, into: Collector) -> None:
 
 def _case(fields: Fields, into: Collector) -> tuple[str, dict[str, Value], Stamp]:
     routine = text(fields["routine"])
-    if not text(fields.get("backend")):
+    params = settings(into.record, fields, routine)
+    # The first versions name no backend for a product of matrices.
+    if "backend" not in params and "gemm" not in routine:
         raise Unreadable("a row has no backend")
     gpu = text(fields.get("gpu_name"))
     stamp = into.stamp({"flashinfer": fields.get("version"), "gpu": gpu}, testbed=testbed_of(gpu))
-    return routine, settings(into.record, fields, routine), stamp
+    return routine, params, stamp
 
 
 def _expect_less_work_to_be_faster(into: Collector) -> None:

@@ -78,7 +78,7 @@ def settings(record: Record, fields: Fields, routine: str) -> dict[str, Value]:
     if "" in fields and "case_tag" in fields:
         fields["case_tag"] = _whole_tag(fields)
     # The log says what `auto` chose, and the CSV has that in a column of its own.
-    if text(fields["backend"]).startswith("auto("):
+    if text(fields.get("backend")).startswith("auto("):
         fields["backend"] = "auto"
     if activation := text(fields.pop("activation_type", None)):
         fields["gated_act"] = _activation(activation)

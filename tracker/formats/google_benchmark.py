@@ -10,6 +10,7 @@ from tracker.formats import directions
 from tracker.formats.collecting import Collector, Metric, Row
 from tracker.formats.naming import cleaned
 from tracker.formats.records import Fields, Record, Unreadable, listed, mapping, shown, text
+from tracker.schema.basics import Value
 from tracker.schema.readings import Stamp
 
 TIMES = ("real_time", "cpu_time")
@@ -17,10 +18,12 @@ RATES = {"bytes_per_second": "B/s", "items_per_second": "items/s"}
 _NO_COUNTERS = {
     *("name", "run_name", "run_type", "family_index", "per_family_instance_index", "repetitions", "threads"),
     *("repetition_index", "iterations", "time_unit", "label", "aggregate_name", "aggregate_unit", ""),
-    *("error_occurred", "error_message", "skipped", "skip_message", *TIMES),
+    *("error_occurred", "error_message", "skipped", "skip_message", "big_o", *TIMES),
 }
 # CSV, and JSON before version 1.5, mark an aggregate by its name alone.
 AGGREGATE = re.compile(r"(.+)_(mean|median|stddev|cv|BigO|RMS)")
+# A name, and the words in columns that were added.
+Named = tuple[str, tuple[tuple[str, Value], ...]]
 
 
 def fits(fields: Fields) -> bool:
@@ -47,26 +50,26 @@ def _report(record: Record, into: Collector) -> None:
 
 
 def _benchmarks(rows: list[Record], stamp: Stamp, into: Collector) -> None:
-    grouped: defaultdict[str, defaultdict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
+    grouped: defaultdict[Named, defaultdict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
 
     def place(record: Record, _: Collector) -> None:
         fields = record.fields
         name, aggregate = text(fields.get("run_name") or fields["name"]), text(fields.get("aggregate_name"))
         if "run_type" not in fields and (suffixed := AGGREGATE.fullmatch(name)):
             name, aggregate = suffixed.groups()
-        grouped[name][aggregate].append(record)
+        grouped[name, tuple(record.labels(_NO_COUNTERS).items())][aggregate].append(record)
 
     into.each(rows, place)
     into.each(grouped.items(), functools.partial(_benchmark, stamp))
 
 
-def _benchmark(stamp: Stamp, named: tuple[str, defaultdict[str, list[Record]]], into: Collector) -> None:
-    name, by_aggregate = named
+def _benchmark(stamp: Stamp, named: tuple[Named, defaultdict[str, list[Record]]], into: Collector) -> None:
+    (name, labels), by_aggregate = named
     # A family's fit of complexity is no benchmark.
     if not (records := by_aggregate[""] or by_aggregate["median"] or by_aggregate["mean"]):
         return
     into.record = records[0]
-    row = into.row(name, {}, stamp)
+    row = into.row(name, {}, stamp, dict(labels))
     good = [each.fields for each in records if not _failure(each)]
     if failures := [each for each in records if _failure(each)]:
         fields = failures[0].fields
@@ -74,7 +77,7 @@ def _benchmark(stamp: Stamp, named: tuple[str, defaultdict[str, list[Record]]], 
         failed = failures[0].setting(fields.get("error_occurred", "")) is True
         row.skip("partial" if good else "failed" if failed else "skipped", message)
     if good:
-        _measure(row, good, raw=bool(by_aggregate[""]))
+        _measure(row, good, dict(labels), raw=bool(by_aggregate[""]))
 
 
 def _failure(record: Record) -> bool:
@@ -85,7 +88,7 @@ def _failure(record: Record) -> bool:
     return bool(record.fields.get("error_message")) or any(record.setting(at) is True for at in flags if at)
 
 
-def _measure(row: Row, runs: list[Fields], raw: bool) -> None:
+def _measure(row: Row, runs: list[Fields], labels: Fields, raw: bool) -> None:
     def add(metric: Metric, key: str) -> bool:
         values = [run[key] for run in runs if run.get(key) not in (None, "")]
         return bool(row.add(metric, next(iter(values), None), values if raw else None))
@@ -99,5 +102,5 @@ def _measure(row: Row, runs: list[Fields], raw: bool) -> None:
     for key, value in runs[0].items():
         if key in RATES:
             add(Metric(key, RATES[key], False), key)
-        elif key not in _NO_COUNTERS and value not in (None, ""):
+        elif key not in _NO_COUNTERS and key not in labels and value not in (None, ""):
             add(Metric(cleaned(key), "", directions.lower_is_better(row.into, row.case, key, "")), key)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from tracker.formats.collecting import Collector, Metric
-from tracker.formats.records import Fields, Record
+from tracker.formats.records import Fields, Record, Unreadable, shown
 from tracker.schema.basics import Value
 from tracker.schema.readings import Figure
 
@@ -91,6 +91,8 @@ def _row(record: Record, into: Collector) -> None:
         into.note("The line of settings above the table is missing, so its cases have none.")
     sizes = (("pp", "pp"), ("tg", "tg"), ("batch", "b" if markdown else "pl"))
     params = params | {name: record.setting(fields[key]) for name, key in sizes}
+    if odd := [name for name, _ in sizes if not isinstance(params[name], int)]:
+        raise Unreadable(f"{odd[0]} must be a whole number, not {shown(params[odd[0]])}")
     if markdown:
         around = {"model_file": _logged_model(record.above), "section": record.section}
         hints = hints | {key: value for key, value in around.items() if value}

@@ -5,17 +5,19 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from tracker.formats.naming import may_identify
 from tracker.formats.notation import PLAIN, Notation
 from tracker.schema.basics import Value
 from tracker.schema.results import typed
 
 Fields = dict[str, Any]
 COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+_NO_WORD = re.compile(r"[\W\d]*(e[-+]?\d+|nan|inf|infinity)?", re.I)
 _NUMBERS = {int, float}
 _LARGEST = 10**308
 _DECIMAL = re.compile(r"-?\d+(\.\d+)?([eE][-+]\d+)?")
@@ -57,6 +59,14 @@ class Record:
             except OverflowError:
                 pass
         return list(map(self.number, listed(values)))
+
+    def labels(self, own: Container[str]) -> dict[str, Value]:
+        """The words in columns that someone added to a tool's `own`, as when joining several files."""
+        return {
+            key: self.setting(cell)
+            for key, cell in self.fields.items()
+            if key not in own and type(cell) is str and not _NO_WORD.fullmatch(cell) and may_identify(key)
+        }
 
     def setting(self, value: Any) -> Value:
         """A param's value, the same from a JSON file as from a table."""

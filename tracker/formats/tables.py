@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from tracker.formats.notation import Notation
 from tracker.formats.records import Fields, Record
+from tracker.formats.totals import LABELS, Totals
 
 MAX_PREAMBLE = 10_000
 """Lines above the first header."""
@@ -56,6 +57,7 @@ class Table:
     text: str
     fits: Fits
     report: Report
+    note: Callable[[str], None]
     decimal: str | None
 
     def delimited(self, skip: int, delimiter: str, strip: bool = True) -> Iterator[Record]:
@@ -66,6 +68,7 @@ class Table:
             self.decimal,
             delimiter == ",",
         )
+        totals = Totals(lambda: (cells for _, cells in rows(quiet=True)), notation)
         names: list[str] = []
         marker, repeats = "", False
         for number, cells in rows():
@@ -78,6 +81,8 @@ class Table:
                 while not names[-1]:
                     names.pop()
                 marker, repeats = self._marker(names), len(set(names)) < len(names)
+            elif cells[0] in LABELS and totals.include(cells):
+                self.note(f"The row {cells[0]!r} on line {number} sums up the others, so it is left out.")
             # Google Benchmark ends a failed row with its message, whatever columns follow.
             elif len(cells) < len(names) and names[len(cells) - 1] != "error_message":
                 self.report(number, misfit(len(cells), len(names)))

@@ -197,3 +197,24 @@ def test_a_field_of_the_wrong_type_never_crashes_a_reader(name):
 )
 def test_units_convert_however_they_are_spelled(unit, into, factor):
     assert units.conversion(unit, into) == (factor and pytest.approx(factor))
+
+
+@pytest.mark.parametrize(
+    ("last", "cases"),
+    [
+        ("Total;4,5;0,3;4", "ab"),
+        ("Average:;2,25;;2\nSum;4,5;;", "ab"),
+        ("total;4,5;0,02;4,4", ["a", "b", "total"]),
+    ],
+)
+def test_a_row_of_totals_is_left_out_and_a_command_of_that_name_is_not(last, cases):
+    reading = read(f"command;mean;stddev;median\na;1,5;0,1;1\nb;3;0,2;3\n{last}\n")
+    assert [each.case for each in reading.results] == list(cases)
+    assert any("on line 4 sums up" in note for note in reading.notes) == (len(cases) == 2)
+
+
+def test_a_total_with_a_unit_is_a_measurement_and_one_in_a_sweep_is_no_case():
+    assert len(results("case,value,unit\na,1,ms\nb,2,ms\ntotal,3,ms\n")) == 3
+    sweep = SAMPLES["llama-batched-bench.md"]
+    row = [line for line in sweep.splitlines() if line.startswith("|")][-1]
+    assert results(sweep.replace(row, f"{row}\n| Total |{row.split('|', 2)[2]}")) == results(sweep)

@@ -199,3 +199,44 @@ def test_rows_share_a_case_only_if_their_settings_are_the_same_in_type_too():
 def test_a_flag_gives_each_case_of_a_table_its_own_direction():
     table = "case,value,unit\nhits,1,count\nmisses,1,count\nhits,2,count\n"
     assert [each.lower_is_better for each in read(table, higher_is_better=["hits"]).results] == [0, 1, 0]
+
+
+def test_hyperfines_second_csv_has_its_units():
+    quantities = [
+        f"{name}_{part}"
+        for name in ("time_wall_clock", "memory_peak_resident")
+        for part in ("unit", "median")
+    ]
+    reading = read(f"command,{','.join(quantities)},parameter_n\nsort,ms,8,KiB,2,10\nsort,laps,8,B,2,20\n")
+    found = [(each.case, each.metric, each.value, each.unit) for each in reading.results]
+    assert found == [("sort/n=10", "latency", 8, "ms"), ("sort/n=10", "peak_memory", 2, "KiB")]
+    assert [row.line for row in reading.skipped] == [3]
+
+
+def test_commands_under_one_name_stay_apart_and_keep_their_secrets():
+    def cases(*others):
+        runs = {"name": "sort", "command": "a", "measurements": [{"time_wall_clock": {"value": 1}}]}
+        return [each.case for each in read({"results": [runs | each for each in others]}).results]
+
+    assert cases({}, {"command": "b"}) == ["sort/command=a", "sort/command=b"]
+    variables = [{"environment": {"MODE": mode, "API_KEY": mode}} for mode in "xy"]
+    assert cases(*variables) == ["sort/API_KEY=***,MODE=x", "sort/API_KEY=***,MODE=y"]
+    assert cases({}) == ["sort"]
+
+
+@pytest.mark.parametrize(
+    ("header", "metric"), [("command,mean,median", "latency"), ("name,cpu_time,real_time", "real_time")]
+)
+def test_a_column_that_was_added_to_join_files_tells_their_rows_apart(header, metric):
+    reading = read(f"compiler,{header}\ngcc,sort,1,1\nclang,sort,2,2\n")
+    assert gating(reading) == {("sort/compiler=gcc", metric): [1], ("sort/compiler=clang", metric): [2]}
+    assert not reading.skipped
+
+
+def test_flashinfers_first_products_have_no_backend():
+    reading = read("routine,median_time,backend,m\ngemm_fp8_nt_groupwise,0.5,,64\nrmsnorm,1,,64\n")
+    assert gating(reading) == {("gemm_fp8_nt_groupwise/m=64", "latency"): [0.5]}
+
+
+def test_a_measure_of_benchers_may_have_only_percentiles():
+    assert gating(read({"a": [{"measures": {"latency": {"p99": 7}}}]})) == {("a", "p99_latency"): [7]}
