@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from laptime import local, logs, terminal
+from laptime import flags, local, logs, terminal
 from runners import agent
 from tracker.client import Client, Unreachable
 from tracker.settings import Settings
@@ -14,8 +14,8 @@ from tracker.settings import Settings
 server_option = click.option(
     "--server", envvar="LAPTIME_SERVER", show_envvar=True, required=True, metavar="URL"
 )
-work_options = local.stacked(
-    local.machine_options,
+work_options = flags.stacked(
+    flags.machine_options,
     click.option(
         "--pull-requests/--no-pull-requests",
         default=True,
@@ -24,7 +24,7 @@ work_options = local.stacked(
         help="Whether to run code that nobody has merged.  [default: yes]",
     ),
     click.option(
-        "--poll", type=local.Positive("seconds", "s"), default=2.0, help="How often to ask when idle."
+        "--poll", type=flags.Positive("seconds", "s"), default=2.0, help="How often to ask when idle."
     ),
 )
 _FAILED = 3
@@ -33,7 +33,7 @@ _FAILED = 3
 @click.command()
 @server_option
 @click.option("--token", envvar="LAPTIME_TOKEN", show_envvar=True, required=True, help="An agent's token.")
-@click.option("--name", callback=local.printable, help="This agent's name.  [default: the host's]")
+@click.option("--name", callback=flags.printable, help="This agent's name.  [default: the host's]")
 @work_options
 @click.option("--once", is_flag=True, help="Do one job, if there is one, and exit; with 3 if that fails.")
 def command(

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from laptime import bisected, local, terminal
+from laptime import bisected, flags, local, terminal
 from runners import bisecting
 from runners.comparing import Request
 from runners.sides import Source
@@ -20,7 +20,7 @@ Setting = tuple[Request, spans.Span, Callable[[str], Source]]
 @click.command()
 @click.argument("good", required=False)
 @click.argument("bad", required=False)
-@local.measuring_options
+@flags.measuring_options
 @click.option(
     "--variant",
     "--base-variant",

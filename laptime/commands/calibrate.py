@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from laptime import local, terminal
+from laptime import flags, local, terminal
 from runners.calibration import Calibrated, calibrate
 from tracker import units, wording
 from tracker.errors import InputError
@@ -18,7 +18,7 @@ _CHANGES = (Verdict.SLOWER, Verdict.FASTER)
 
 @click.command()
 @click.argument("commit", default="HEAD")
-@local.measuring_options
+@flags.measuring_options
 @click.option("--variant", metavar="NAME", help="A [variant.NAME] of laptime.toml for both sides.")
 def command(commit: str, variant: str | None, as_json: bool, **options: Any) -> None:
     """Compare COMMIT with itself, and print each case's noise and the smallest change that shows through it.

@@ -13,6 +13,7 @@ import click
 from laptime import explained, local, terminal
 from laptime.ci import jobs, posting, served, spot
 from laptime.ci.clones import WHOLE_NAME
+from laptime.flags import measuring_options
 from tracker.errors import InputError
 from tracker.forges import comment, markdown
 from tracker.forges.ruling import Ruling, is_settled, outcomes, rule
@@ -36,7 +37,7 @@ _SERVER_TAKES = ("repo", "only", "cache_gb", "testbed", "pass_env", "sandbox")
 @click.option(
     "--summary", type=click.Path(dir_okay=False, path_type=Path), help="Append the comment to this file."
 )
-@local.measuring_options
+@measuring_options
 def command(
     server: str | None, token: str | None, no_wait: bool, strict: bool, as_json: bool, **given: Any
 ) -> None:

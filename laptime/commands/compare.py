@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from laptime import explained, local, result_files, terminal, two_files, two_files_report
+from laptime.flags import measuring_options
 from runners import comparing, explaining
 from tracker import git, wording
 from tracker.errors import InputError
@@ -18,7 +19,7 @@ from tracker.schema.explanations import Trace
 @click.command()
 @click.argument("base")
 @click.argument("head", required=False)
-@local.measuring_options
+@measuring_options
 @click.option("--versions", is_flag=True, help="BASE and HEAD are versions or image tags. It needs no clone.")
 @click.option("--base-variant", metavar="NAME", help="A [variant.NAME] of laptime.toml for the base.")
 @click.option("--head-variant", metavar="NAME", help="The same for the head.")

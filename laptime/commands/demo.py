@@ -10,7 +10,7 @@ from typing import Any
 import click
 from rich.console import Console
 
-from laptime import local, terminal
+from laptime import flags, terminal
 from laptime.demo import service
 from runners.card import Card
 from tracker import wording
@@ -29,7 +29,7 @@ _POLL_SECONDS = 2
     help="Where the repository and the database are kept.  [default: ~/.cache/laptime/demo, or demo-cuda]",
 )
 @click.option("--port", type=click.IntRange(0, 65535), help="[default: 8000, or any free one]")
-@local.device_option
+@flags.device_option
 @click.option("--no-serve", is_flag=True, help="Exit when every commit is measured.")
 @click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON document when every commit is measured."

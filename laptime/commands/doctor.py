@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from laptime import local, logs, remote, terminal
+from laptime import flags, local, logs, remote, terminal
 from laptime.commands.serve import database_option
 from laptime.doctor import database, fitness, reach
 from laptime.doctor.checks import Check
@@ -46,7 +46,7 @@ def _show(check: Check) -> None:
 @database_option
 @click.option("--repo", metavar="URL", help="Also try this repository, as an agent here would have to.")
 @remote.options
-@local.machine_options
+@flags.machine_options
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 def command(as_json: bool, **options: Any) -> None:
     """Check the database, git, the forges and this machine, and say what to mend. Exits with 3 on a failure.

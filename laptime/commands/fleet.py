@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from laptime import local, logs
+from laptime import flags, local, logs
 from laptime.commands.agent import server_option, work_options
 from laptime.fleet.hosting import Order
 from tracker.client import Client
@@ -25,7 +25,7 @@ def _resources(ctx: click.Context, param: click.Parameter, given: tuple[str, ...
         name, _, amount = text.partition("=")
         if name.strip() in ("", "CPU", "GPU", "memory", "object_store_memory"):
             raise click.BadParameter("give NAME=AMOUNT of a custom resource; CPUs and GPUs have own options")
-        amounts[name.strip()] = local.Positive("amount", "").convert(amount or 1, param, ctx)
+        amounts[name.strip()] = flags.Positive("amount", "").convert(amount or 1, param, ctx)
     return amounts
 
 
@@ -72,7 +72,7 @@ def _require_listening(address: str) -> None:
     help="A Ray resource that each agent also needs. Repeatable.",
 )
 @click.option(
-    "--name", callback=local.printable, help="The start of the agents' names.  [default: the host's]"
+    "--name", callback=flags.printable, help="The start of the agents' names.  [default: the host's]"
 )
 @work_options
 def command(

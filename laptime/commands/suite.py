@@ -4,7 +4,7 @@ import json
 
 import click
 
-from laptime import local, terminal
+from laptime import flags, terminal
 from runners import workload
 from runners.suite import catalogue
 from tracker.schema.config import Config
@@ -13,7 +13,7 @@ from tracker.schema.results import case_name
 
 @click.command()
 @click.option("--profile", type=click.Choice(["quick", "full"]), default="full", show_default=True)
-@local.device_option
+@flags.device_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 def command(profile: str, device: str, as_json: bool) -> None:
     """List the cases of the fixed suite. The quick profile runs on every commit."""

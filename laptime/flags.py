@@ -1,0 +1,94 @@
+"""The flags that the commands which measure have in common."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from runners import machine
+from tracker.schema.tables import MAX_NUMBER
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class Positive(click.ParamType[float]):
+    """A finite number above zero, with or without its unit."""
+
+    def __init__(self, name: str, unit: str) -> None:
+        self.name, self.unit = name, unit
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        try:
+            number = float(str(value).strip().removesuffix(self.unit))
+        except ValueError:
+            number = math.nan
+        if not 0 < number <= MAX_NUMBER:
+            self.fail(f"{value} is not a number above 0 and up to {MAX_NUMBER:,}", param, ctx)
+        return number
+
+
+def stacked(*options: Decorator) -> Decorator:
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def printable(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
+    if value is not None and not (0 < len(value) <= 200 and value.isprintable()):
+        raise click.BadParameter("give 1 to 200 printable characters")
+    return value
+
+
+def _owners(flag: str, **settings: Any) -> Decorator:
+    """A choice of the machine's owner, which a variable can make once for every command."""
+    return click.option(
+        flag, envvar=f"LAPTIME{flag[1:].replace('-', '_').upper()}", show_envvar=True, **settings
+    )
+
+
+device_option = click.option("--device", type=click.Choice(["cpu", "cuda"]), default="cpu", show_default=True)
+machine_options = stacked(
+    device_option,
+    click.option(
+        "--threads", type=click.IntRange(min=1), default=1, show_default=True, help="Cores for each worker."
+    ),
+    click.option(
+        "--gpus", type=click.IntRange(min=1), help="Cards for each job, with --device cuda.  [default: 1]"
+    ),
+    _owners(
+        "--testbed", callback=printable, metavar="NAME", help="The testbed.  [default: from the hardware]"
+    ),
+    _owners("--pass-env", multiple=True, metavar="NAME", help="Let the code see this secret. Repeatable."),
+    _owners("--sandbox", metavar="COMMAND", help="Wrap every build, worker and command in this one."),
+    _owners(
+        "--cache-gb",
+        type=Positive("GB", "GB"),
+        default=machine.CACHE_GB,
+        help=f"Disk space for builds.  [default: {machine.CACHE_GB:g}]",
+    ),
+)
+measuring_options = stacked(
+    click.option(
+        "--repo",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        default=".",
+        help="A folder of the repository.  [default: the current one]",
+    ),
+    click.option(
+        "--only", multiple=True, metavar="GLOB", help="Just these cases, as in 'moe/*'. Repeatable."
+    ),
+    click.option("--profile", type=click.Choice(["quick", "full"]), help="The fixed suite's profile."),
+    click.option("--budget", type=Positive("seconds", "s"), help="Measuring time in all.  [default: 120]"),
+    click.option(
+        "--sensitivity",
+        type=Positive("percent", "%"),
+        help="The smallest change that must not be missed.  [default: 5 on a CPU, 1 on a GPU]",
+    ),
+    machine_options,
+    click.option("--json", "as_json", is_flag=True, help="Print one JSON document."),
+)
