@@ -99,3 +99,7 @@ def test_a_link_works_once_and_for_a_day(service):
 def test_signing_in_leads_only_to_our_own_pages(service):
     for elsewhere in ("https://example.com", "//example.com", "javascript:x", "/\\example.com"):
         assert 'data-next="{url}"' in service.client.get("/sign-in", params={"next": elsewhere}).text
+
+
+def test_without_its_script_the_form_keeps_the_token_out_of_the_address(service):
+    assert 'method="post"' in re.search(r'<form id="sign-in"[^>]*>', service.client.get("/sign-in").text)[0]

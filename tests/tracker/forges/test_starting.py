@@ -135,3 +135,6 @@ def test_a_pull_request_that_a_ci_job_told_of_is_taken_over_once_there_is_a_forg
     assert service.api("GET", path).json().items() >= {"verdict": "slower", "settled": True}.items()
     assert bot.state(pull.head) == ("failure", "Regression")
     assert "1 open pull request is blocked" in service.page("/reviews")
+    (listed,) = service.api("GET", "/projects/engine/reviews").json()["reviews"]
+    whole = service.api("GET", f"/projects/engine/reviews/{listed['id']}").json()
+    assert (listed["pull"], listed["state"]) == (1, whole["state"])
