@@ -29,6 +29,7 @@ install: .venv/engine.installed
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(PIP) -r requirements/engine.txt
 	$(PIP) --no-deps --no-build-isolation --editable .
+	$(BIN)/python -P -m compileall -q laptime migrations runners tracker web
 	touch $@
 
 # torch's CUDA builds bring the Triton that they need. Its CPU build brings none, and the tests interpret kernels.
