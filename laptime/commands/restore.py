@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from laptime import terminal
 from laptime.commands.serve import database_option, open_database
 from tracker.workflows import backups
 
@@ -13,5 +14,6 @@ from tracker.workflows import backups
 @database_option
 def command(file: Path, database_url: str | None) -> None:
     """Fill an empty database, SQLite or PostgreSQL, from a FILE that `laptime backup` wrote."""
+    terminal.stop_on_sigterm()
     database = open_database(database_url)
     click.echo(f"Copied {backups.restore(file, database):,} rows of {file} to {database}.", err=True)

@@ -1,6 +1,7 @@
 """`laptime backup` and `laptime restore`, within a kind of database and across."""
 
 import resource
+import signal
 import sqlite3
 import threading
 from contextlib import closing
@@ -12,6 +13,7 @@ from sqlalchemy import select
 from laptime.cli import main
 from tests.postgres import database_url, postgres
 from tests.web.service import Service, outcome, repo, service
+from tracker.store import copying
 from tracker.store.database import Database
 from tracker.store.models import ProjectRow
 
@@ -107,6 +109,25 @@ def test_nothing_is_overwritten(used, tmp_path):
         done = laptime(command, file, url)
         assert (done.exit_code, message in done.stderr) == (2, True)
     assert (file.read_bytes(), contents(url)) == before
+
+
+def test_a_database_in_use_is_no_backup_by_any_name(service, tmp_path):
+    service.create(follow=False)
+    (link := tmp_path / "latest").symlink_to(service.database.engine.url.database)
+    for file in (link, link.resolve()):
+        assert "is a database in use" in laptime("restore", file, f"sqlite:///{tmp_path / 'new.db'}").stderr
+
+
+def test_sigterm_leaves_no_half_of_a_backup(service, tmp_path, monkeypatch):
+    service.create(follow=False)
+    (folder := tmp_path / "backups").mkdir()
+    monkeypatch.setattr(copying, "copy_table", lambda *_: signal.raise_signal(signal.SIGTERM))
+    usual = signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    try:
+        done = laptime("backup", folder / "cut", service.settings.database_url)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+    assert (done.exit_code, list(folder.iterdir())) == (130, [])
 
 
 def test_what_is_no_backup_is_refused_by_its_name(tmp_path):

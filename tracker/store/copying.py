@@ -1,11 +1,13 @@
 """Copies every row of one database into another, of either kind."""
 
 from sqlalchemy import Connection, Integer, Table, func, insert, select
+from sqlalchemy.orm import Session
 
 from tracker.errors import InputError
+from tracker.store import bulk
 from tracker.store.database import Database
 from tracker.store.engines import pragma
-from tracker.store.models import ProjectRow
+from tracker.store.models import ProjectRow, ResultRow
 
 _ROWS_AT_ONCE = 2000
 # These rows can hold megabytes each.
@@ -46,8 +48,12 @@ def copy_table(table: Table, reading: Connection, writing: Connection) -> int:
     # In the key's order, a row that points to an earlier one of its own table comes after it.
     query = select(table).order_by(*table.primary_key).execution_options(yield_per=size)
     copied = 0
-    for rows in reading.execute(query).mappings().partitions(size):
-        writing.execute(insert(table), [dict(row) for row in rows])
+    for rows in reading.execute(query).partitions(size):
+        if table is ResultRow.__table__:  # Nearly all rows are these.
+            columns = dict(zip(table.c.keys(), zip(*rows, strict=True), strict=True))
+            bulk.insert_all(Session(writing), ResultRow, columns)
+        else:
+            writing.execute(insert(table), [row._asdict() for row in rows])
         copied += len(rows)
     key = table.autoincrement_column
     if writing.dialect.name == "postgresql" and key is not None and isinstance(key.type, Integer):

@@ -37,7 +37,7 @@ def restore(file: Path, database: Database) -> int:
     """An older backup is migrated in a copy, so the file itself never changes."""
     with _explained(f"cannot restore {file}"), tempfile.TemporaryDirectory() as folder:
         draft = Path(shutil.copyfile(file, Path(folder) / "backup"))
-        if Path(f"{file}-wal").exists():
+        if Path(f"{file.resolve()}-wal").exists():
             raise InputError(f"{file} is a database in use, not a backup; make one with `laptime backup`")
         with _opened(draft, file) as source:
             if copying.is_empty(source):
