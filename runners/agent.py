@@ -42,6 +42,9 @@ def work(
             fine = lease is None or _do(sender, spool, machine, lease, pull_requests)
             if once:
                 return fine
+            # If the job was lost in a restore from a backup, this agent's id may now be another's.
+            if not fine:
+                leases = _leases(client, registration, once)
             if lease is None:
                 drain.sleep(poll)
     return True

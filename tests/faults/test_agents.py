@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from sqlalchemy import update
+from sqlalchemy import delete, update
 
 from runners import disk
 from tests.faults.processes import until
@@ -16,7 +16,7 @@ from tests.tables import contents
 from tracker.errors import InputError
 from tracker.schema import results
 from tracker.store.columns import now
-from tracker.store.models import LeaseRow
+from tracker.store.models import AgentRow, LeaseRow
 from tracker.workflows import queue, testbeds
 
 
@@ -122,6 +122,15 @@ def test_an_agent_that_returns_after_its_job_was_given_away_adds_nothing(service
     frozen.terminate()
     assert (frozen.wait(), the_job(service), stored(service)) == (0, ("done", 2), (1, 1))
     assert service.api("GET", "/projects/engine/jobs/1").json()["comparison"]["seconds"] == 12.5
+
+
+def test_an_agent_whose_job_a_restore_has_lost_does_not_take_anothers_id(service, start_agent, gate):
+    agent = gate.reached_by(start_agent("--name", "old"))
+    with service.database.write() as session:
+        session.execute(delete(LeaseRow))
+        session.execute(update(AgentRow).values(name="new"))
+    gate.open()
+    until(lambda: {each["name"] for each in service.jobs()["agents"]} == {"old", "new"}, agent)
 
 
 def test_sigterm_finishes_the_job_in_hand_and_takes_no_other(service, start_agent, gate, tiny):
