@@ -32,6 +32,8 @@ class Spoiler:
             return {name: self.whole(field) for name, field in kind["properties"].items()}
         if kind["type"] == "object":
             return {"key": self.whole(_values(kind))}
+        if "prefixItems" in kind:
+            return list(map(self.whole, kind["prefixItems"]))
         if kind["type"] == "array":
             return [self.whole(kind["items"])]
         text = TEXTS.get(kind.get("format") or kind.get("contentEncoding"), "a" * 40)
@@ -53,6 +55,10 @@ class Spoiler:
             yield from ((place, {key: whole["key"]}) for key in NO_TEXT)
             yield from ((at, {"key": bad}) for at, bad in self.spoilt(_values(kind), (*place, "key")))
             yield place, {f"key{number}": whole["key"] for number in range(kind["maxProperties"] + 1)}
+        elif "prefixItems" in kind:
+            for index, member in enumerate(kind["prefixItems"]):
+                for at, bad in self.spoilt(member, (*place, str(index))):
+                    yield at, [*whole[:index], bad, *whole[index + 1 :]]
         elif kind["type"] == "array":
             yield from ((at, [bad]) for at, bad in self.spoilt(kind["items"], (*place, "0")))
             if kind.get("minItems"):
