@@ -61,6 +61,17 @@ def test_a_long_history_comes_in_parts_that_split_no_commit(service, monkeypatch
     assert all(0 < len(part["points"]["value"]) <= most for part in parts)
 
 
+@pytest.mark.parametrize("encoding", ["gzip", "identity"])
+def test_a_long_history_is_compressed_only_for_those_who_ask(service, monkeypatch, encoding):
+    service.create(follow=False)
+    service.upload("a" * 40, {"decode": 8}, detect=False)
+    short = get(service, "/series/1")
+    monkeypatch.setattr("web.api.history.LONG_HISTORY", 1)
+    headers = {"Authorization": f"Bearer {service.tokens['read']}", "Accept-Encoding": encoding}
+    long = service.client.get(f"/api/v1{PROJECT}/series/1", headers=headers)
+    assert (long.headers.get("Content-Encoding", "identity"), long.json()) == (encoding, short)
+
+
 def chart(service, path):
     return json.loads(re.search(r'application/json">(.*?)</script>', service.page(path))[1])
 

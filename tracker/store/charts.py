@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, func, select, union
 from sqlalchemy.orm import Session
 
 from tracker.store import bulk
@@ -46,6 +46,13 @@ _LOWEST, _HIGHEST = (
     for end in (func.min(CommitRow.id + 0), func.max(CommitRow.id + 0))
 )
 _JUST_BEFORE = _NEWEST.where(*_NEAR, ResultRow.commit_id.between(_LOWEST, _HIGHEST))
+_TESTBEDS = select(TestbedRow.id).filter_by(project_id=bindparam("project"))
+_OF_CASE = select(SeriesRow.id).filter_by(testbed_id=bindparam("testbed_id"), case=bindparam("case"))
+_ALIKE = select(SeriesRow.id).filter_by(digest=bindparam("digest"), unit=bindparam("unit"))
+_RELATED = select(SeriesRow).where(
+    SeriesRow.id.in_(union(_OF_CASE, _ALIKE.where(SeriesRow.testbed_id.in_(_TESTBEDS)))),
+    SeriesRow.id != bindparam("id"),
+)
 
 
 def _newest(session: Session, series_id: int, before: int | None, limit: int) -> list[Any]:
@@ -88,9 +95,8 @@ def titles(session: Session, project_id: int, positions: range) -> dict[int | No
     return {position: (title, author) for position, title, author in session.execute(query)}
 
 
-def elsewhere(session: Session, series: SeriesRow) -> Sequence[SeriesRow]:
-    """The same series on the project's other testbeds."""
-    others = select(TestbedRow.id).filter_by(project_id=series.testbed.project_id)
-    query = select(SeriesRow).filter_by(digest=series.digest, unit=series.unit)
-    query = query.where(SeriesRow.testbed_id.in_(others), SeriesRow.id != series.id)
-    return session.scalars(query.order_by(SeriesRow.id)).all()
+def related(session: Session, series: SeriesRow) -> Sequence[SeriesRow]:
+    """The case's other metrics and versions, and then the same series on the project's other testbeds."""
+    given = {name: getattr(series, name) for name in ("id", "testbed_id", "case", "digest", "unit")}
+    found = session.scalars(_RELATED, given | {"project": series.testbed.project_id})
+    return sorted(found, key=lambda each: (each.testbed_id != series.testbed_id, each.id))

@@ -1,21 +1,18 @@
 """Queries for the inbox: alerts by their state and severity."""
 
 from functools import lru_cache
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
-from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, case, func, or_, select
+from sqlalchemy import BigInteger, Select, bindparam, case, func, select
 from sqlalchemy.orm import Session
 
 from tracker.schema.comparisons import Verdict
+from tracker.store.alert_filters import Filter, passing
 from tracker.store.bulk import among
 from tracker.store.models import (
     AlertRow,
-    ChangeRow,
     CommitRow,
-    MoveRow,
-    SeriesRow,
     Standing,
-    TestbedRow,
 )
 from tracker.store.models.triage import Action
 from tracker.store.triage import DECISION, DISMISSING
@@ -52,6 +49,9 @@ _BY_SEVERITY = (
 _STATE_OF_ONE = select(_STATE).where(AlertRow.id == bindparam("alert"))
 _CHOSEN = select(AlertRow, _STATE).where(among(AlertRow.id, "alerts"))
 _OWN = AlertRow.project_id == bindparam("project")
+# The first two follow from the third, but spare most alerts its look-ups.
+_OPEN = (AlertRow.fixed_by_id.is_(None), AlertRow.verdict != Verdict.FASTER, _TRAY.in_(["open"]))
+_OPEN_OF_ONE = select(func.count()).where(_OWN, *_OPEN)
 _ON_BRANCH = (
     select(AlertRow, _STATE)
     .join(CommitRow, AlertRow.commit_id == CommitRow.id)
@@ -62,39 +62,6 @@ _ON_BRANCH = (
 _BETWEEN = _ON_BRANCH.where(CommitRow.position.between(bindparam("first"), bindparam("last")))
 
 
-class Filter(NamedTuple):
-    verdict: Verdict | None = None
-    testbed: str = ""
-    text: str = ""
-
-
-def _moved(condition: ColumnElement[bool]) -> ColumnElement[bool]:
-    """The alert has a series like this, in a comparison or in a history."""
-    return or_(
-        *(
-            select(row.alert_id)
-            .join(SeriesRow, SeriesRow.id == row.series_id)
-            .join(TestbedRow)
-            .where(row.alert_id == AlertRow.id, condition)
-            .exists()
-            for row in (MoveRow, ChangeRow)
-        )
-    )
-
-
-def _passing(wanted: Filter) -> list[ColumnElement[bool]]:
-    conditions = [_OWN]
-    if wanted.verdict:
-        conditions.append(AlertRow.verdict == wanted.verdict)
-    if wanted.testbed:
-        conditions.append(_moved(TestbedRow.name == wanted.testbed))
-    for word in wanted.text.split():
-        columns = (AlertRow.sentence, SeriesRow.case, CommitRow.title, CommitRow.author, CommitRow.sha)
-        in_sentence, in_case, *in_commit = (column.icontains(word, autoescape=True) for column in columns)
-        conditions.append(or_(in_sentence, AlertRow.commit.has(or_(*in_commit)), _moved(in_case)))
-    return conditions
-
-
 def state(session: Session, alert: AlertRow) -> State:
     found: State = session.execute(_STATE_OF_ONE, {"alert": alert.id}).scalar_one()
     return found
@@ -102,7 +69,7 @@ def state(session: Session, alert: AlertRow) -> State:
 
 @lru_cache(4)
 def _counting(wanted: Filter) -> Select[Tray, int]:
-    trays = select(_TRAY.label("tray")).where(*_passing(wanted)).subquery()
+    trays = select(_TRAY.label("tray")).where(_OWN, *passing(wanted)).subquery()
     return select(trays.c.tray, func.count()).group_by(trays.c.tray)
 
 
@@ -111,15 +78,19 @@ def counts(session: Session, project_id: int, wanted: Filter | None = None) -> d
     return dict.fromkeys(TRAYS, 0) | dict(found.all())
 
 
+def open_count(session: Session, project_id: int) -> int:
+    return session.execute(_OPEN_OF_ONE, {"project": project_id}).scalar_one()
+
+
 def open_counts(session: Session) -> dict[int, int]:
     """By project."""
-    query = select(AlertRow.project_id, func.count()).where(_TRAY.in_(["open"]))
+    query = select(AlertRow.project_id, func.count()).where(*_OPEN)
     return dict(session.execute(query.group_by(AlertRow.project_id)).all())
 
 
 @lru_cache(4)
 def _listing(wanted: Filter) -> Select[int, Tray]:
-    sorted_out = select(AlertRow.id, _TRAY.label("tray")).where(*_passing(wanted))
+    sorted_out = select(AlertRow.id, _TRAY.label("tray")).where(_OWN, *passing(wanted))
     trays = sorted_out.cte().prefix_with("MATERIALIZED")
     worst = (case((trays.c.tray == "open", key)) for key in _BY_SEVERITY)
     # Dropped commits have no position.

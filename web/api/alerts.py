@@ -8,6 +8,7 @@ from pydantic import Field
 from tracker.schema.basics import Model, Text
 from tracker.schema.comparisons import Verdict
 from tracker.store import inbox
+from tracker.store.alert_filters import Filter
 from tracker.store.models.triage import Action
 from tracker.workflows import requests, triage
 from web import tables
@@ -40,11 +41,11 @@ class Queued(Document):
 
 async def _filter(
     verdict: Annotated[Verdict | None, Blank] = None, testbed: Choice = "", q: Words = ""
-) -> inbox.Filter:
-    return inbox.Filter(verdict, testbed, q)
+) -> Filter:
+    return Filter(verdict, testbed, q)
 
 
-Filtered = Annotated[inbox.Filter, Depends(_filter)]
+Filtered = Annotated[Filter, Depends(_filter)]
 Tray = Annotated[inbox.Tray | None, Blank]
 
 

@@ -1,8 +1,10 @@
 """Commits and series."""
 
+import zlib
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
+from pydantic_core import to_json
 
 from tracker.schema.basics import Line
 from tracker.store import charts
@@ -15,6 +17,7 @@ from web.views.basics import Before, Choice, Document, Offset, Words
 from web.views.history import History
 
 MAX_SERIES = 1000
+LONG_HISTORY = 1000
 
 router = APIRouter(prefix="/projects/{project}", tags=["history"])
 
@@ -69,19 +72,30 @@ def list_series(
     return found if format == "json" else tables.of_documents("series", series.Summary, found.series)
 
 
+def _packed(request: Request, found: History) -> Response:
+    """Hashes and digits have no repeats, so gzip is faster and better here if it doesn't look for any."""
+    body, headers = to_json(found), {}
+    if "gzip" in request.headers.get("Accept-Encoding", "") and len(found.points.value) >= LONG_HISTORY:
+        packer = zlib.compressobj(wbits=16 + zlib.MAX_WBITS, strategy=zlib.Z_HUFFMAN_ONLY)
+        body = packer.compress(body) + packer.flush()
+        headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+    return Response(body, headers=headers, media_type="application/json")
+
+
 @router.get("/series/{id}", response_model=History, responses=tables.CSV)
 def get_series(
     project: str,
     id: Id,
+    request: Request,
     owner: Readable,
     session: Reading,
     overlay: Overlays,
     before: Before = None,
     format: tables.Format = "json",
-) -> History | Response:
+) -> Response:
     found = series.history(session, owner, id, overlay, before)
     if format == "json":
-        return found
+        return _packed(request, found)
     lines = [(each.series, each.points) for each in found.lines if each.points.position]
     ends = [points.position[end] for _, points in lines for end in (0, -1)] or [0]
     titles = charts.titles(session, owner.id, range(min(ends), max(ends) + 1))

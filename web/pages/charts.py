@@ -1,7 +1,7 @@
 """The data that static/history.js and static/curves.js draw. All text is plain; they escape it for Plotly."""
 
-import itertools
 import math
+import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -51,7 +51,7 @@ def history(found: History, before: int | None, alert: tuple[int, int] | None = 
     return {
         "metric": found.series.metric,
         "unit": found.series.unit,
-        "gaps": [later - earlier for earlier, later in itertools.pairwise([0, *positions])],
+        "gaps": list(map(operator.sub, positions, [0, *positions])),
         "shas": " ".join([names[position][:SHA_DIGITS] for position in positions]),
         "lines": [{"name": line.series.testbed, "values": _packed(line.points, positions)} for line in lines],
         "bands": [[band.first, band.last, _short(band.low), _short(band.high)] for band in found.bands],

@@ -22,7 +22,7 @@ class Frame:
     request: Request
     caller: Caller
     project: ProjectRow
-    alerts: dict[inbox.Tray, int]
+    open_alerts: int
     testbeds: list[activity.Activity]
 
     @property
@@ -67,7 +67,7 @@ class Frame:
 
 def _frame(owner: Readable, caller: Calling, request: Request, session: Reading) -> Frame:
     return Frame(
-        request, caller, owner, inbox.counts(session, owner.id), activity.of_testbeds(session, owner.id)
+        request, caller, owner, inbox.open_count(session, owner.id), activity.of_testbeds(session, owner.id)
     )
 
 

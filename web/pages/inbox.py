@@ -1,9 +1,12 @@
 """The list of projects, a project's inbox, an alert, and commits."""
 
+from typing import Any
+
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from tracker.store import projects as stored
+from tracker.store.inbox import counts
 from tracker.workflows import revisions
 from web.api.access import Calling, unauthorized
 from web.api.alerts import Filtered, Tray
@@ -35,11 +38,11 @@ def home(request: Request, caller: Calling, session: Reading) -> Response:
 def show_inbox(
     frame: Framed, session: Reading, wanted: Filtered, tray: Tray = None, offset: Offset = 0
 ) -> Response:
-    found = inbox.trays(session, frame.project, tray, wanted, offset, (frame.alerts, frame.testbeds))
+    found = inbox.trays(session, frame.project, tray, wanted, offset)
+    totals = counts(session, frame.project.id) if any(wanted) else found.counts
     running = jobs.running(session, frame.project) if frame.pending else []
-    return frame.render(
-        "inbox.html", inbox=found, running=running, tray=tray, wanted=wanted, offset=offset, size=inbox.PAGE
-    )
+    chosen: dict[str, Any] = {"tray": tray, "wanted": wanted, "offset": offset, "size": inbox.PAGE}
+    return frame.render("inbox.html", inbox=found, totals=totals, running=running, **chosen)
 
 
 @router.get("/projects/{project}/alerts/{id}")

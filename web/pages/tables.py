@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tracker.schema.bisections import Candidate
 from tracker.schema.comparisons import Outcome
@@ -11,8 +11,7 @@ from tracker.schema.explanations import VersionChange
 MAX_ROWS = 200
 
 
-@dataclass(frozen=True)
-class Bar:
+class Bar(NamedTuple):
     """Places on a log scale, in percent of its width. No change is at 50."""
 
     low: float
@@ -28,11 +27,9 @@ def reach(outcomes: Sequence[Outcome]) -> float:
 def bar(outcome: Outcome, reach: float) -> Bar | None:
     if not (outcome.low and outcome.ratio and outcome.high):
         return None
-    low, ratio, high, band = (
-        round(50 + 46 * max(-1, min(1, math.log(value) / reach)), 1)
-        for value in (outcome.low, outcome.ratio, outcome.high, 1 + outcome.sensitivity / 100)
-    )
-    return Bar(low, ratio, high, band)
+    scale, ratios = 46 / reach, (outcome.low, outcome.ratio, outcome.high, 1 + outcome.sensitivity / 100)
+    places = [50 + scale * math.log(ratio) for ratio in ratios]
+    return Bar(*[4.0 if place < 4 else 96.0 if place > 96 else round(place, 1) for place in places])
 
 
 def troubles(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:

@@ -94,6 +94,10 @@ export function draw(element, data, [from, to]) {
   data.positions.forEach((at, index) => {
     if (seen({ at }) && !(at - data.positions[ticks.at(-1)] < ((to - from) * 110) / width)) ticks.push(index);
   });
+  // A step and its revert may be neighbours, and their words would cover each other.
+  const middle = ({ first, last }) => (Math.max(first, from) + Math.min(last, to)) / 2;
+  const apart = (one, other) => other.tone === "muted" || Math.abs(middle(one) - middle(other)) > ((to - from) * 50) / width;
+  const worded = ranges.filter((each, index) => ranges.slice(index + 1).every((later) => apart(each, later)));
   const upright = { yref: "paper", y0: 0, y1: 1, layer: "below" };
   const layout = {
     ...frame(element),
@@ -108,8 +112,8 @@ export function draw(element, data, [from, to]) {
       ...ranges.map(({ first, last, tone }) => ({ ...upright, type: "rect", x0: first - 0.5, x1: last + 0.5, fillcolor: colour(tone), opacity: 0.12, line: { width: 0 } })),
       ...markers.map(({ at }) => ({ ...upright, type: "line", x0: at, x1: at, line: { color: colour("muted"), width: 1, dash: "dot" } })),
     ],
-    annotations: ranges.slice(-width / 110).map(({ first, last, tone, text }) => ({
-      x: (Math.max(first, from) + Math.min(last, to)) / 2, yref: "paper", y: 1, yanchor: tone === "muted" ? "bottom" : "top", text, showarrow: false, font: { color: colour(tone) },
+    annotations: worded.map(({ first, last, tone, text }) => ({
+      x: middle({ first, last }), yref: "paper", y: 1, yanchor: tone === "muted" ? "bottom" : "top", text, showarrow: false, font: { color: colour(tone) },
     })),
   };
   const traces = [...drawn, ...marks(data, events, events.length * 110 <= width), ...(markers.length ? [versions] : [])];

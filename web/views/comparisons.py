@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cached_property
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, computed_field
 from sqlalchemy.orm import Session
 
 from tracker import affected, wording
 from tracker.schema.comparisons import Comparison, Outcome, Verdict
+from tracker.schema.results import case_name
 from tracker.store import activity, comparisons, overview, traces
 from tracker.store.models import ComparisonRow, ProjectRow
 from tracker.workflows.errors import NotFound
@@ -35,6 +37,12 @@ COLUMNS = (
 class StoredOutcome(Outcome):
     series: int
     testbed: str
+
+    # A page asks for it many times, and nothing changes a stored outcome.
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def case(self) -> str:
+        return case_name(self.benchmark, self.params)
 
 
 class Trace(Document):

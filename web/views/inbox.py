@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from tracker.schema.comparisons import Verdict
 from tracker.store import activity, deliveries, inbox
+from tracker.store.alert_filters import Filter
 from tracker.store.models import AlertKind, AlertRow, ProjectRow, Standing
 from web.views import jobs
 from web.views.basics import Document
@@ -65,23 +66,15 @@ def alert(row: AlertRow, state: inbox.State) -> Alert:
 
 
 def trays(
-    session: Session,
-    project: ProjectRow,
-    tray: inbox.Tray | None,
-    wanted: inbox.Filter,
-    offset: int,
-    known: tuple[dict[inbox.Tray, int], list[activity.Activity]] | None = None,
+    session: Session, project: ProjectRow, tray: inbox.Tray | None, wanted: Filter, offset: int
 ) -> Inbox:
-    """A page of one tray; without one, of the open alerts, with a glimpse of the others.
-
-    `known` are the counts of all alerts, and the testbeds, if the caller has read them already.
-    """
+    """A page of one tray; without one, of the open alerts, with a glimpse of the others."""
     page, glimpse = range(offset, offset + PAGE), 0 if tray else GLIMPSE
     rows = inbox.in_trays(session, project.id, wanted, tray or "open", page, glimpse)
     return Inbox(
-        counts=known[0] if known and not any(wanted) else inbox.counts(session, project.id, wanted),
+        counts=inbox.counts(session, project.id, wanted),
         trays={name: [alert(*each) for each in found] for name, found in rows.items()},
         undecided=listed(session, project),
-        warnings=list(jobs.problems(known[1] if known else activity.of_testbeds(session, project.id))),
+        warnings=list(jobs.problems(activity.of_testbeds(session, project.id))),
         undelivered=deliveries.count_troubled(session, project.id),
     )

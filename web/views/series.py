@@ -127,14 +127,15 @@ def history(
     session: Session, project: ProjectRow, series_id: int, overlay: Sequence[str], before: int | None
 ) -> History:
     row = existing(session, project, series_id)
-    others = charts.elsewhere(session, row)
+    others = charts.related(session, row)
+    elsewhere = [each for each in others if each.testbed_id != row.testbed_id]
     overlays = [
         Overlay(
             series=Series.stored(each), points=_by_commit(charts.points(session, each.id, before, MAX_POINTS))
         )
-        for each in _overlaid(others, overlay)
+        for each in _overlaid(elsewhere, overlay)
     ]
-    related = [Series.stored(each) for each in (*series.of_case(session, row), *others) if each is not row]
+    related = [Series.stored(each) for each in others]
     return alone(session, row, before, MAX_POINTS).model_copy(
         update={"overlays": overlays, "related": related}
     )
