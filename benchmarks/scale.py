@@ -10,24 +10,21 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psutil
-from scaling import filling, loading
+from scaling import filling
 from scaling.processes import Server, cpu_seconds, postgresql, serving
-from scaling.world import PROJECT, RUN, World, sha
+from scaling.uploading import FAILED, Cpu, Figures, in_runs, singly
+from scaling.world import PROJECT, World, sha
 from sqlalchemy import func, select, text
 
 from tracker.schema.results import MAX_RESULTS
 from tracker.store.database import Database
 from tracker.store.models import AlertRow, CommitRow, JobRow, ResultRow, Scope
 from tracker.workflows import projects
-
-CLIENTS = 4
-Figures = dict[str, str]
-Cpu = Callable[[], float]
 
 
 @contextmanager
@@ -40,40 +37,6 @@ def opened(kind: str, folder: Path) -> Iterator[tuple[str, Database, list[psutil
         database = Database(url)
         stack.callback(database.engine.dispose)
         yield url, database, own
-
-
-def in_runs(database: Database, servers: Sequence[Server], world: World, cpu: Cpu, seconds: float) -> Figures:
-    # A kept database may have been left with unread runs.
-    loading.upload(database, servers, world, lambda *_: True)
-    before = cpu()
-
-    def enough(load: loading.Load, elapsed: float) -> bool:
-        return elapsed > seconds and bool(load.steps)
-
-    load = loading.upload(database, servers, world, enough, RUN, CLIENTS)
-    halves = (load.longest_wait(0, load.seconds / 2), load.longest_wait(load.seconds / 2, load.drained))
-    lags = f", the slowest in {max(load.lags.values()):.0f} s" if load.lags else ""
-    return {
-        "Results a second, in runs of 100": f"{load.results / load.seconds:,.0f}",
-        "CPU a run, detection included": f"{1000 * (cpu() - before) * RUN / load.results:.1f} ms",
-        "Longest wait for the detector, in each half of the load": "{:.0f} s, {:.0f} s".format(*halves),
-        "All read, after the load's end": f"{load.drained - load.seconds:.0f} s",
-        "Planted slowdowns with an alert": f"{len(load.lags)} of {len(load.steps)}{lags}",
-    }
-
-
-def singly(database: Database, servers: Sequence[Server], world: World, cpu: Cpu, count: int) -> Figures:
-    figures = {}
-    for name, most, wanted in (
-        ("each of a new commit", 1, count // 4),
-        ("each of another series", None, count),
-    ):
-        before = cpu()
-        load = loading.upload(
-            database, servers, world, lambda load, _, n=wanted: load.results >= n, most=most
-        )
-        figures[f"CPU for one result a request, {name}"] = f"{1000 * (cpu() - before) / load.results:.1f} ms"
-    return figures
 
 
 def pages(database: Database, server: Server, world: World, cpu: Cpu, requests: int) -> Figures:
@@ -152,10 +115,10 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, metavar="DIR", help="fill databases there once, and reuse them")
     parser.add_argument("--fill-only", action="store_true", help="with --keep: measure nothing yet")
     parser.add_argument("--only", default="", help="the columns whose names hold this text")
-    parser.add_argument("--seconds", type=float, help="of uploads in runs of 100; by default 50")
+    parser.add_argument("--seconds", type=float, help="of uploads in runs of 100; by default 100")
     parser.add_argument("--servers", type=int, default=1, help="processes that share the database")
     options = parser.parse_args()
-    options.seconds = options.seconds or (5 if options.quick else 50)
+    options.seconds = options.seconds or (5 if options.quick else 100)
     sizes = (
         {"100,000": (200, 500)}
         if options.quick
@@ -178,6 +141,8 @@ def main() -> None:
         print(f"| | {' | '.join(columns)} |\n|---|{'---|' * len(columns)}")
         for row in next(iter(columns.values())):
             print(f"| {row} | {' | '.join(figures[row] for figures in columns.values())} |")
+    if any(FAILED in figure for figures in columns.values() for figure in figures.values()):
+        sys.exit("the detector fell behind, or missed a planted slowdown")
 
 
 if __name__ == "__main__":

@@ -38,8 +38,13 @@ class Load:
     lags: dict[int, float] = field(default_factory=dict)
     """By commit, how long it took until all of a slowdown's series were in an alert."""
 
-    def longest_wait(self, start: float, stop: float) -> float:
-        return max((wait for at, wait in self.waits if start <= at < stop), default=0)
+    def longest_waits(self, parts: int) -> list[float]:
+        """In each part of the load. The last lasts until all was read."""
+        longest = [0.0] * parts
+        for at, wait in self.waits:
+            part = min(int(parts * at / self.seconds), parts - 1)
+            longest[part] = max(longest[part], wait)
+        return longest
 
 
 def upload(

@@ -91,25 +91,22 @@ def beyond_noise(first: Level, second: Level, excess: float) -> bool:
 
 def curves(found: Sequence[Level], param: str) -> list[tuple[str, list[Level]]]:
     """Levels that differ only in this positive number, in its order, each set with a name."""
-    groups: defaultdict[tuple[str, str, str, str], list[Level]] = defaultdict(list)
+    groups: defaultdict[tuple[str, str, str, str], list[tuple[float, Level]]] = defaultdict(list)
     for level in found:
         result = level.result
         if param in result.params and _is_size(result.params[param]):
-            others = {key: value for key, value in result.params.items() if key != param}
-            groups[case_name(result.benchmark, others), result.metric, result.unit, result.version].append(
-                level
-            )
+            others = dict(result.params)
+            size = float(others.pop(param))
+            key = case_name(result.benchmark, others), result.metric, result.unit, result.version
+            groups[key].append((size, level))
     return [
-        (
-            name if metric == "latency" else f"{name} ({metric})",
-            sorted(group, key=lambda one: one.number(param)),
-        )
+        (name if metric == "latency" else f"{name} ({metric})", [by_size[at] for at in sorted(by_size)])
         for (name, metric, _, _), group in groups.items()
-        if len({level.number(param) for level in group}) == len(group) > 1
+        if len(by_size := dict(group)) == len(group) > 1
     ]
 
 
 def _is_size(value: Value) -> bool:
     """A number may have come as text."""
     value = typed(value) if isinstance(value, str) else value
-    return isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < 1e100
+    return not isinstance(value, (str, bool)) and 0 < value < 1e100

@@ -27,7 +27,7 @@ EDGE = 150
 """Near a cut the detector sees too little, so what is on the record there stays as it is."""
 FEWEST = 3
 """The detector finds nothing in a history of fewer points."""
-REST = 3.0
+REST = 4.0
 """While the process has requests to serve, the detector rests this many times as long as it worked."""
 _SERIES_PER_QUERY, _SERIES_PER_TRANSACTION = 25, 100
 _PAUSE = 3.0
@@ -63,16 +63,16 @@ def giving_way() -> Iterator[None]:
 @contextmanager
 def _taking_turns(stop: threading.Event, hurried: bool) -> Iterator[None]:
     """What the detector takes, requests lose."""
-    own, whole = time.thread_time(), time.process_time()
+    start, others = time.monotonic(), time.process_time() - time.thread_time()
     _upload_waited.clear()
     _uploads_turn.clear()
     try:
         yield
     finally:
         _uploads_turn.set()
-    own, whole = time.thread_time() - own, time.process_time() - whole
-    if (_upload_waited.is_set() or whole > 1.1 * own) and not hurried:
-        stop.wait(REST * own)
+    took, others = time.monotonic() - start, time.process_time() - time.thread_time() - others
+    if (_upload_waited.is_set() or others > 0.1 * took) and not hurried:
+        stop.wait(REST * min(took, _LONGEST_TURN))
 
 
 def catch_up(database: Database, stop: threading.Event | None = None) -> None:

@@ -10,8 +10,9 @@ from tracker.workflows import uploads
 from tracker.workflows.errors import NotFound
 from web.api.access import Readable, Writable
 from web.context import Reading, database_of
+from web.parsing import QuickRoute
 
-router = APIRouter(prefix="/projects/{project}/runs", tags=["runs"])
+router = APIRouter(prefix="/projects/{project}/runs", tags=["runs"], route_class=QuickRoute)
 
 
 class Stored(Model):
