@@ -2,7 +2,8 @@
 
 import functools
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from pydantic_core import to_json
@@ -13,11 +14,7 @@ from sqlalchemy import (
     Dialect,
     Executable,
     Table,
-    TableValuedAlias,
-    Text,
     bindparam,
-    column,
-    func,
 )
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.compiler import compiles
@@ -29,6 +26,7 @@ from tracker.store.columns import Row
 
 # SQLite takes 32,766 values in a statement. With few sizes, its driver has few statements to keep.
 _ROWS_AT_ONCE = (1000, 100)
+_CACHE_KIB = 32_000
 
 
 class _Among(FunctionElement[bool]):
@@ -54,10 +52,19 @@ def among(column: QueryableAttribute[Any], values: Iterable[Any] | str) -> _Amon
     return _Among(column, bindparam(None, list(values), kind))
 
 
-def each_of(session: Session, texts: Iterable[str]) -> TableValuedAlias:
-    """A table that has a row for each text, in its column `value`."""
-    rows = func.json_each if session.get_bind().dialect.name == "sqlite" else func.json_array_elements_text
-    return rows(bindparam(None, list(texts), JSON)).table_valued(column("value", Text))
+@contextmanager
+def roomy(session: Session) -> Iterator[None]:
+    """Hashes land all over their indexes, whose pages SQLite's usual 2 MB of cache would write many times."""
+    if (connection := session.connection()).dialect.name != "sqlite":
+        yield
+        return
+    usual = connection.exec_driver_sql("PRAGMA cache_size").scalar()
+    driver = connection.connection.cursor()
+    driver.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+    try:
+        yield
+    finally:
+        driver.execute(f"PRAGMA cache_size = {usual}")
 
 
 def plain(session: Session, query: Executable, given: Mapping[str, Any] | None = None) -> list[Any]:

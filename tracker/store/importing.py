@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import func, select, update
+from sqlalchemy import JSON, Text, column, func, literal, select, update
 from sqlalchemy.orm import QueryableAttribute, Session
 
 from tracker.schema.readings import Stamp
@@ -19,29 +19,30 @@ from tracker.store.runs import Holder, environment_sum
 Stored = Counter[tuple[int, int, tuple[float, ...] | float]]
 
 
-def _near(
-    session: Session, project_id: int, column: QueryableAttribute[Any], shas: Sequence[str]
-) -> list[str]:
-    """The stored names, or parents, that start like one of these. Each costs one probe of the index."""
-    starts = bulk.each_of(session, sorted({sha[:SHORTEST_SHA] for sha in shas}))
+def _near(session: Session, project_id: int, name: QueryableAttribute[Any], shas: Sequence[str]) -> list[Any]:
+    """Commits whose name or parent starts like one of these."""
+    starts, own = sorted({sha[:SHORTEST_SHA] for sha in shas}), CommitRow.project_id == project_id
+    query = select(name, CommitRow.id, CommitRow.position).where(own)
+    # Until its statistics know a project, PostgreSQL would scan for each probe. So it scans once.
+    if session.get_bind().dialect.name == "postgresql":
+        return bulk.plain(session, query.where(name >= "0", func.substr(name, 1, SHORTEST_SHA).in_(starts)))
+    start = func.json_each(literal(starts, JSON)).table_valued(column("value", Text))
     # As a join, it could be planned as a scan. No hexadecimal digit comes after `f`.
-    alike = select(func.aggregate_strings(column, ",")).where(
-        CommitRow.project_id == project_id, column >= starts.c.value, column < starts.c.value + "g"
-    )
-    query = select(alike.correlate(starts).scalar_subquery()).select_from(starts)
-    return [name for (names,) in bulk.plain(session, query) if names for name in names.split(",")]
+    probe = select(func.group_concat(name)).where(own, name >= start.c.value, name < start.c.value + "g")
+    found = bulk.plain(session, select(probe.correlate(start).scalar_subquery()).select_from(start))
+    names = [each for (joined,) in found if joined for each in joined.split(",")]
+    return bulk.plain(session, query.where(among(name, names))) if names else []
 
 
 def commits_near(session: Session, project_id: int, shas: Sequence[str]) -> dict[str, tuple[int, bool]]:
     """The id of each commit that one of these names could mean, and whether it is on the branch."""
-    query = select(CommitRow.sha, CommitRow.id, CommitRow.position).filter_by(project_id=project_id)
-    query = query.where(among(CommitRow.sha, _near(session, project_id, CommitRow.sha, shas)))
-    return {sha: (commit_id, position is not None) for sha, commit_id, position in bulk.plain(session, query)}
+    rows = _near(session, project_id, CommitRow.sha, shas)
+    return {sha: (commit_id, position is not None) for sha, commit_id, position in rows}
 
 
 def parents_near(session: Session, project_id: int, shas: Sequence[str]) -> list[str]:
     """Stored commits' first parents that could be among these."""
-    return _near(session, project_id, CommitRow.parent, shas)
+    return [parent for parent, _, _ in _near(session, project_id, CommitRow.parent, shas)]
 
 
 def next_date(session: Session, commit: CommitRow) -> datetime | None:
@@ -73,17 +74,15 @@ def add_commits(
     added = select(CommitRow.sha, CommitRow.id).where(
         CommitRow.id > last, CommitRow.project_id + 0 == project_id
     )
-    return {
-        sha: (commit_id, position is not None) for sha, commit_id in session.connection().execute(added).all()
-    }
+    return {sha: (commit_id, position is not None) for sha, commit_id in bulk.plain(session, added)}
 
 
-def _last_id(session: Session, column: QueryableAttribute[int]) -> int:
+def _last_id(session: Session, key: QueryableAttribute[int]) -> int:
     """While a project is locked, its rows above this id are the ones just added.
 
     Queries for them add 0 to the project's id, so that the planner goes by the row's id.
     """
-    return session.scalar(select(func.max(column))) or 0
+    return session.scalar(select(func.max(key))) or 0
 
 
 def stored_samples(session: Session, commit_ids: Collection[int], series_ids: Collection[int]) -> Stored:
@@ -127,6 +126,6 @@ def add_runs(session: Session, project_id: int, runs: Sequence[tuple[str, int, i
     same = {"digest": "", "uploaded": True, "unread": True, "findings": [], "created_at": now()}
     bulk.insert_all(session, RunRow, columns, project_id=project_id, **same)
     added = select(RunRow.name, RunRow.id).where(RunRow.id > last, RunRow.project_id + 0 == project_id)
-    ids = dict(session.connection().execute(added).all())
+    ids = dict(bulk.plain(session, added))
     run_ids = [ids[name] for name in columns["name"]]
     return list(map(Holder, run_ids, columns["commit_id"], columns["environment_sum"]))

@@ -14,7 +14,7 @@ from tracker.schema.config import Config
 from tracker.schema.findings import Claims
 from tracker.schema.imports import Receipt
 from tracker.schema.readings import Figure, Lot, Reading, Stamp
-from tracker.store import importing, projects, runs, series
+from tracker.store import bulk, importing, projects, runs, series
 from tracker.store.database import Database
 from tracker.store.models import CommitRow, ProjectRow, RunRow, TestbedRow
 from tracker.workflows import findings, placing, renaming
@@ -30,7 +30,7 @@ def receive(database: Database, project_id: int, reading: Reading) -> Receipt:
     """One transaction, so a file that is refused stores nothing. Batches bound the memory."""
     grouping.require_complete(reading)
     receipt = Receipt(skipped=[str(each) for each in reading.skipped[:MAX_LISTED]], notes=reading.notes)
-    with database.write() as session:
+    with database.write() as session, bulk.roomy(session):
         project = projects.locked(session, project_id)
         for alias in reading.aliases:
             renaming.rename(session, project_id, alias, must_exist=False)
@@ -44,7 +44,7 @@ def receive(database: Database, project_id: int, reading: Reading) -> Receipt:
 
 def receive_batch(database: Database, project_id: int, batch: list[Lot]) -> Receipt:
     """Of a file that the command has read."""
-    with database.write() as session:
+    with database.write() as session, bulk.roomy(session):
         return _store(session, projects.locked(session, project_id), batch) if batch else Receipt()
 
 
