@@ -30,11 +30,14 @@ def measure(kind: str, jobs: int, silent: int) -> trial.Trial:
         return trial.run(url, folder, AGENTS, jobs, silent, own)
 
 
+def waits(seconds: list[float]) -> str:
+    return " and ".join(f"{statistics.quantiles(seconds, n=20)[at]:.2f} s" for at in (9, 18))
+
+
 def figures(done: trial.Trial, jobs: int) -> dict[str, str]:
     crowd = done.crowd
     # The silent agents' jobs wait for their leases to expire, which says nothing of the servers' speed.
     prompt = [at for (job, _), at in crowd.accepted.items() if job not in crowd.silent]
-    leasing = statistics.quantiles(crowd.leasing, n=20)
     return {
         "Jobs done": f"{done.stored['done']:,} of {jobs:,}",
         "Comparisons and runs stored": f"{done.stored['comparisons']:,} and {done.stored['runs']:,}",
@@ -42,7 +45,8 @@ def figures(done: trial.Trial, jobs: int) -> dict[str, str]:
         "Late answers refused": f"{len(crowd.refused):,}",
         "Requests sent again, after a 5xx or no reply": f"{len(crowd.retried):,}",
         "Jobs a second": f"{len(prompt) / (max(prompt) - done.began):,.0f}",
-        "Wait for a job, median and 95th percentile": f"{leasing[9]:.2f} s and {leasing[18]:.2f} s",
+        "A lease, median and 95th percentile": waits(crowd.leasing),
+        "An answer, median and 95th percentile": waits(crowd.answering),
         "CPU a job, servers and database": f"{done.cpu_seconds / jobs * 1000:,.0f} ms",
         "Most connections": str(done.connections or ""),
         "The whole run": f"{done.seconds:,.0f} s",

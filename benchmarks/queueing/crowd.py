@@ -24,12 +24,14 @@ class Crowd:
 
     def __init__(self, urls: list[str], token: str, jobs: int, silent: int) -> None:
         self.urls, self.token = urls, token
-        self.silent = set(random.Random(0).sample(range(1, jobs + 1), silent))
+        # From the first half, so that their leases expire while the servers are busy.
+        self.silent = set(random.Random(0).sample(range(1, jobs // 2), silent))
         self.holders: dict[int, str] = {}
         self.accepted: dict[tuple[int, str], float] = {}
         self.refused: list[int] = []
         self.retried: list[str] = []
         self.leasing: list[float] = []
+        self.answering: list[float] = []
         self.over = threading.Event()
 
     @property
@@ -57,12 +59,13 @@ class Crowd:
                 return
         with suppress(Refused):
             self._ask(servers[0].heartbeat, lease.job, Heartbeat(key=lease.key, progress="Measuring"))
-        answer = _answer(lease)
+        answer, began = _answer(lease), time.monotonic()
         if both:
             with ThreadPoolExecutor() as pool:
                 taken = list(pool.map(lambda server: self._send(server, lease, answer), servers))
         else:
             taken = [self._send(servers[1], lease, answer)]
+        self.answering.append(time.monotonic() - began)
         if any(taken):
             self.accepted[lease.job, lease.key] = time.monotonic()
         else:

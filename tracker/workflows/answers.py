@@ -21,7 +21,7 @@ def receive(database: Database, token: TokenRow, job_id: int, answer: Answer) ->
         if lease.state is LeaseState.ANSWERED:
             return
         # An answer that comes late is still good as long as nobody else has taken the job.
-        if not leases.is_latest(session, lease):
+        if lease.state is not LeaseState.HELD and not leases.is_latest(session, lease):
             raise Conflict(f"the lease of job {job_id} expired, and the job was given away")
         leases.mark_seen(session, lease.agent)
         lease.state, error = LeaseState.ANSWERED, answer.error or ""
