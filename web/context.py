@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import Depends, Path, Request
 from sqlalchemy.orm import Session
 
-from tracker.schema.basics import MAX_ID as MAX_ID
+from tracker.schema.basics import MAX_ID
 from tracker.settings import Settings
 from tracker.store.database import Database
 from tracker.store.engines import CONNECTIONS
