@@ -9,6 +9,8 @@ from tracker.store.database import Database
 
 CLIENTS = 4
 FAILED = "FAILED"
+TELLING_SECONDS = 60
+"""The wait settles after two passes of the detector, which must fit in the load's first half."""
 Figures = dict[str, str]
 Cpu = Callable[[], float]
 
@@ -23,8 +25,6 @@ def in_runs(database: Database, servers: Sequence[Server], world: World, cpu: Cp
 
     load = loading.upload(database, servers, world, enough, RUN, CLIENTS)
     waits = load.longest_waits(4)
-    # A wait that grows steadily doubles from half to half. One that is bounded only swings, pass by pass.
-    bounded = max(waits[2:]) <= 1.4 * max(waits[:2]) + 2
     missed = f"{FAILED}: " * (len(load.lags) < len(load.steps))
     lags = f", the slowest in {max(load.lags.values()):.0f} s" if load.lags else ""
     return {
@@ -33,10 +33,17 @@ def in_runs(database: Database, servers: Sequence[Server], world: World, cpu: Cp
         "Longest wait for the detector, in each quarter of the load": ", ".join(
             f"{wait:.0f} s" for wait in waits
         ),
-        "The wait stays bounded": "yes" if bounded else FAILED,
+        "The wait stays bounded": _bounded(waits, load.seconds),
         "All read, after the load's end": f"{load.drained - load.seconds:.0f} s",
         "Planted slowdowns with an alert": f"{missed}{len(load.lags)} of {len(load.steps)}{lags}",
     }
+
+
+def _bounded(waits: list[float], seconds: float) -> str:
+    """A wait that grows steadily doubles from half to half. A bounded one only swings, pass by pass."""
+    if seconds < TELLING_SECONDS:
+        return "too short a load to tell"
+    return "yes" if max(waits[2:]) <= 1.4 * max(waits[:2]) + 2 else FAILED
 
 
 def singly(database: Database, servers: Sequence[Server], world: World, cpu: Cpu, count: int) -> Figures:
