@@ -22,6 +22,9 @@ def cliffs(found: Sequence[Level], param: str) -> Iterator[Finding]:
         return -level.cost + (0 if level.is_rate else math.log(level.number(param)))
 
     for name, curve in curves(found, param):
+        # Nearly every curve only rises, and each upload has many.
+        if (heights := [throughput(level) for level in curve]) == sorted(heights):
+            continue
         peaks = curve[:1]
         for level in curve[1:-1]:
             peaks.append(max(peaks[-1], level, key=throughput))
