@@ -57,7 +57,7 @@ class BatchRun(Stamp):
     branch: Name
     testbed: Name
     results: Annotated[
-        list[tuple[Annotated[int, Field(ge=0)], Annotated[Samples, Field(min_length=1)]]],
+        list[tuple[Annotated[int, Field(ge=0, le=MAX_RESULTS)], Annotated[Samples, Field(min_length=1)]]],
         Field(min_length=1),
         at_most(MAX_RESULTS),
     ]
@@ -85,10 +85,12 @@ class Batch(Model):
     def _within_bounds(self) -> Self:
         indices, cases = [index for run in self.runs for index, _ in run.results], self._cases
         if (last := max(indices, default=-1)) >= len(cases):
-            raise ValueError(f"a result is of series {last}, and there are {len(cases)}, counted from 0")
+            raise ValueError(
+                f"runs: a result is of series {last}, and there are {len(cases)}, counted from 0"
+            )
         if len(indices) > MAX_RESULTS or sum([len(cases[index]) for index in indices]) > MAX_WRITTEN:
             raise ValueError(
-                f"the limit is {MAX_RESULTS:,} results, with {MAX_WRITTEN:,} characters of cases"
+                f"runs: the limit is {MAX_RESULTS:,} results, with {MAX_WRITTEN:,} characters of cases"
             )
         return self
 
