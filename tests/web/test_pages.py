@@ -1,6 +1,7 @@
 """What the pages say."""
 
 import csv
+import gc
 import html
 import io
 import math
@@ -17,6 +18,9 @@ from tests.web.service import outcome
 from tracker.store import projects
 from tracker.store.models import CommitRow, ResultRow, RunRow
 from tracker.workflows.projects import create
+from web.views.alerts import AlertDetail
+from web.views.compare import TwoCommits
+from web.views.history import History
 
 TABS = ["", "/commits", "/series", "/curves", "/grid", "/compare", "/bisections", "/queue"]
 
@@ -52,6 +56,16 @@ def test_every_page_keeps_text_as_text_and_links_its_json_and_csv(service):
             rows = list(csv.reader(io.StringIO(table.content.decode("utf-8-sig"))))
             assert len(rows) > 1, path
             assert not [cell for row in rows for cell in row if cell.startswith(("=", "@"))], path
+
+
+def test_a_pages_values_are_freed_without_the_collector(service, request):
+    _, culprit = fill(service)
+    gc.collect()
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    for path in (f"/compare?base=v1&head={culprit}", "/series/4", "/alerts/1"):
+        assert CASE in html.unescape(service.page(path))
+    assert [each for each in gc.get_objects() if type(each) in (TwoCommits, History, AlertDetail)] == []
 
 
 def test_no_page_asks_more_queries_of_more_data(service, request):

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.runtime import Context
 
 from tracker import causes, git, grouping, units, wording
 from tracker.schema.results import written
@@ -54,6 +55,14 @@ def _changed_query(request: Request, /, **changes: object) -> str:
     return query(**current | changes)
 
 
+class _ListedContext(Context):
+    """Joins the list of its page's contexts. Each import of macros makes one, with all the values."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.parent.get("_contexts", []).append(self)
+
+
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).parents[1] / "templates"),
     autoescape=True,
@@ -62,6 +71,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_templates.context_class = _ListedContext
 _templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 _templates.filters.update(
     ago=ago,
@@ -88,4 +98,10 @@ _templates.globals.update(
 
 def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     shared = {"request": request, "changed": partial(_changed_query, request), "user": None, "csrf": ""}
-    return HTMLResponse(_templates.get_template(template).render(shared | values), status)
+    contexts: list[Context] = []
+    text = _templates.get_template(template).render(shared | values, _contexts=contexts)
+    # Contexts and their macros form cycles, so the values of ten pages would be freed in one long pause.
+    for context in contexts:
+        context.parent.clear()
+        context.vars.clear()
+    return HTMLResponse(text, status)
