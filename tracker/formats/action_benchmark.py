@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from tracker import units
 from tracker.formats import directions
-from tracker.formats.collecting import Collector, Metric
+from tracker.formats.collecting import Collector
 from tracker.formats.naming import cleaned
 from tracker.formats.records import Fields, Record, text
+from tracker.formats.rows import Metric
 
 
 def fits(fields: Fields) -> bool:

@@ -6,10 +6,11 @@ from typing import Any
 
 from tracker.formats import directions
 from tracker.formats.action_benchmark import metric_and_unit
-from tracker.formats.collecting import Collector, Metric
+from tracker.formats.collecting import Collector
 from tracker.formats.google_benchmark import AGGREGATE
 from tracker.formats.naming import commit_or_none
 from tracker.formats.records import Fields, Record, Unreadable, listed, mapping, moment, shown, text
+from tracker.formats.rows import Metric
 from tracker.schema.basics import Value
 from tracker.schema.readings import Stamp
 

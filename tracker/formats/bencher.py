@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from tracker.formats import directions
-from tracker.formats.collecting import Collector, Metric
+from tracker.formats.collecting import Collector
 from tracker.formats.naming import cleaned
 from tracker.formats.records import Fields, Record, mapping, without
+from tracker.formats.rows import Metric
 
 # The units of Bencher's built-in measures.
 UNITS = {"latency": "ns", "throughput": "ops/s", "build-time": "s", "file-size": "B"}

@@ -1,19 +1,17 @@
 """Gathers what a reader finds, and applies the rules that all formats share."""
 
 import marshal
-import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from tracker import units
 from tracker.errors import InputError
 from tracker.formats.naming import HIDDEN, cleaned, is_secret
 from tracker.formats.notation import Ambiguous
 from tracker.formats.records import Record, Unreadable
-from tracker.schema.basics import LARGEST_SAMPLE, MAX_SAMPLES, Value
+from tracker.formats.rows import Row
+from tracker.schema.basics import Value
 from tracker.schema.imports import Options
-from tracker.schema.readings import Figure, Reading, Skipped, Stamp, Why
+from tracker.schema.readings import Reading, Skipped, Stamp, Why
 from tracker.schema.results import case_name, typed
 
 MAX_PARAMS = 64
@@ -21,13 +19,6 @@ MAX_NOTES = 30
 _MOST_REMEMBERED = 20_000
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
-
-
-class Metric(NamedTuple):
-    name: str
-    unit: str
-    lower_is_better: bool
-    gates: bool = False
 
 
 class Collector:
@@ -100,7 +91,7 @@ class Collector:
 
     def row(
         self, benchmark: str, params: dict[str, Value], stamp: Stamp, hints: dict[str, Value] | None = None
-    ) -> "Row":
+    ) -> Row:
         """`hints` join the params only if asked for, or if they alone tell two of the file's rows apart."""
         if hints and self.promoted:
             params = params | {key: hints[key] for key in self.promoted if key in hints}
@@ -128,74 +119,3 @@ def safe_params(params: dict[str, Value]) -> dict[str, Value]:
         cleaned(key) or "_": (HIDDEN if is_secret(key) else cleaned(value)) if type(value) is str else value
         for key, value in params.items()
     }
-
-
-@dataclass(slots=True)
-class Row:
-    """One case, as one row of a file measured it."""
-
-    into: Collector
-    benchmark: str
-    params: dict[str, Value]
-    case: str
-    stamp: Stamp
-    hints: dict[str, Value] | None
-    figures: list[Figure]
-
-    def skip(self, kind: Why, reason: str, metric: str | None = None) -> None:
-        self.into.skip(kind, reason, self.case, metric)
-
-    def add(self, metric: Metric, summary: Any = None, samples: Any = None) -> Figure | None:
-        """Raw samples if there are any, else the file's own figure. A missing metric that informs is fine."""
-        try:
-            if samples:
-                values = self.into.record.numbers(samples)
-                values = values if len(values) <= MAX_SAMPLES else self._thinned(values)
-                # A NaN spoils the sum, wherever it stands.
-                sound = min(values) > 0 and sum(values) <= LARGEST_SAMPLE
-            elif summary is not None and summary != "":
-                values = [summary if type(summary) is float else self.into.record.number(summary)]
-                sound = 0 < values[0] <= LARGEST_SAMPLE
-            elif metric.gates:
-                raise Unreadable("it has no value")
-            else:
-                return None
-        except Unreadable as error:
-            self.skip("invalid", str(error), metric.name)
-            return None
-        name, unit, lower, gates = metric
-        figure = Figure(
-            self.benchmark,
-            self.params,
-            self.case,
-            name,
-            unit,
-            lower,
-            gates,
-            values,
-            bool(samples),
-            self.stamp,
-        )
-        if not sound and (fault := _fault(figure)):
-            self.skip(*fault, name)
-            return None
-        self.figures.append(figure)
-        self.into.reading.results.append(figure)
-        return figure
-
-    def _thinned(self, values: list[float]) -> list[float]:
-        """Evenly spaced ranks keep the distribution, and the two in the middle keep the median."""
-        self.into.note(f"Past {MAX_SAMPLES:,} samples of one result, evenly spaced ranks of them are kept.")
-        ranked, half = sorted(values), MAX_SAMPLES // 2
-        ranks = [step * ((len(ranked) - 1) // 2) // (half - 1) for step in range(half)]
-        return [ranked[rank] for rank in ranks] + [ranked[-1 - rank] for rank in reversed(ranks)]
-
-
-def _fault(figure: Figure) -> tuple[Why, str] | None:
-    for value in figure.samples:
-        if not 0 <= value <= LARGEST_SAMPLE:
-            failed = figure.gates and not math.isfinite(value)
-            return "failed" if failed else "invalid", f"{value:g} is not a measurement"
-    if not figure.value and units.kind(figure.unit) in ("latency", "throughput"):
-        return "zero", f"it is 0 {figure.unit}, so nothing was measured"
-    return None

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from tracker.formats.collecting import Collector, Metric
+from tracker.formats.collecting import Collector
 from tracker.formats.flashinfer_settings import settings
 from tracker.formats.naming import testbed_of
 from tracker.formats.records import Fields, Record, Unreadable, text, without
+from tracker.formats.rows import Metric
 from tracker.schema.basics import Value
 from tracker.schema.findings import Expectation
 from tracker.schema.readings import Stamp

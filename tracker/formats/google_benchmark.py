@@ -7,9 +7,10 @@ from collections.abc import Iterable
 
 from tracker import units
 from tracker.formats import directions
-from tracker.formats.collecting import Collector, Metric, Row
+from tracker.formats.collecting import Collector
 from tracker.formats.naming import cleaned
 from tracker.formats.records import Fields, Record, Unreadable, listed, mapping, shown, text
+from tracker.formats.rows import Metric, Row
 from tracker.schema.basics import Value
 from tracker.schema.readings import Stamp
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from tracker import units
-from tracker.formats.collecting import Collector, Metric, Row
+from tracker.formats.collecting import Collector
 from tracker.formats.records import Fields, Record, Unreadable, listed, mapping, shown, text
+from tracker.formats.rows import Metric, Row
 from tracker.schema.basics import Value
 from tracker.schema.results import typed
 

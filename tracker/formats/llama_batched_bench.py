@@ -6,8 +6,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from tracker.formats.collecting import Collector, Metric
+from tracker.formats.collecting import Collector
 from tracker.formats.records import Fields, Record, Unreadable, shown
+from tracker.formats.rows import Metric
 from tracker.schema.basics import Value
 from tracker.schema.readings import Figure
 

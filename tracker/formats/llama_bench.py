@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from tracker.formats.collecting import Collector, Metric
+from tracker.formats.collecting import Collector
 from tracker.formats.llama_settings import BACKEND_FLAGS, SHORT_NAMES, settings
 from tracker.formats.naming import commit_or_none, testbed_of
 from tracker.formats.records import Fields, Record, Unreadable, shown, text, without
+from tracker.formats.rows import Metric
 from tracker.schema.basics import Value
 from tracker.schema.readings import Stamp
 

@@ -8,9 +8,10 @@ from pydantic import ValidationError
 
 from tracker.errors import InputError
 from tracker.formats import spreadsheet
-from tracker.formats.collecting import Collector, Metric
+from tracker.formats.collecting import Collector
 from tracker.formats.naming import cleaned, is_secret
 from tracker.formats.records import Fields, Record
+from tracker.formats.rows import Metric
 from tracker.schema.basics import Model
 from tracker.schema.imports import Alias, NamedRun
 from tracker.schema.ledger import ENTRIES

@@ -8,9 +8,10 @@ from typing import Any
 from tracker.errors import InputError
 from tracker.formats import directions
 from tracker.formats.action_benchmark import metric_and_unit
-from tracker.formats.collecting import Collector, Metric
+from tracker.formats.collecting import Collector
 from tracker.formats.naming import cleaned, may_identify
 from tracker.formats.records import Fields, Record, Unreadable, moment, shown, text
+from tracker.formats.rows import Metric
 from tracker.schema.readings import Stamp
 from tracker.schema.results import case_parts
 

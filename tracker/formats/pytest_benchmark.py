@@ -4,9 +4,10 @@ import functools
 from collections.abc import Iterable
 from typing import Any
 
-from tracker.formats.collecting import Collector, Metric
+from tracker.formats.collecting import Collector
 from tracker.formats.naming import commit_or_none, testbed_of
 from tracker.formats.records import Fields, Record, listed, mapping, moment, text
+from tracker.formats.rows import Metric
 from tracker.schema.readings import Stamp
 
 LATENCY = Metric("latency", "s", True, gates=True)

@@ -4,8 +4,8 @@ import functools
 import math
 import re
 
-from tracker.formats.collecting import Metric, Row
 from tracker.formats.records import Fields, Record, listed, text
+from tracker.formats.rows import Metric, Row
 from tracker.schema.basics import Value
 from tracker.schema.readings import Stamp
 

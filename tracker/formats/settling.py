@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from tracker import units
 from tracker.errors import InputError
-from tracker.formats.collecting import Collector, Row, safe_params
+from tracker.formats.collecting import Collector, safe_params
 from tracker.formats.naming import cleaned
+from tracker.formats.rows import Row
 from tracker.schema.basics import LARGEST_SAMPLE, MAX_FACTS, Value
 from tracker.schema.readings import Figure
 from tracker.schema.results import case_name

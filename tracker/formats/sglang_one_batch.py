@@ -3,9 +3,10 @@
 import functools
 from collections.abc import Iterable
 
-from tracker.formats.collecting import Collector, Metric
+from tracker.formats.collecting import Collector
 from tracker.formats.naming import cleaned
 from tracker.formats.records import Fields, Record, text
+from tracker.formats.rows import Metric
 
 IDENTITY = ("run_name", "batch_size", "input_len", "output_len")
 GATING = ("prefill_latency", "median_decode_latency", "last_ttft", "output_throughput")

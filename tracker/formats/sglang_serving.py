@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from tracker.formats import serving
-from tracker.formats.collecting import Collector, Metric
+from tracker.formats.collecting import Collector
 from tracker.formats.naming import model_name
 from tracker.formats.records import Fields, Record, listed, mapping, text
+from tracker.formats.rows import Metric
 from tracker.schema.basics import Value
 
 LOAD = ("backend", "dataset_name", "request_rate", "max_concurrency", "sharegpt_output_len", "tag")

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from tracker.formats.collecting import Collector, Metric
+from tracker.formats.collecting import Collector
 from tracker.formats.naming import cleaned
 from tracker.formats.records import Fields, Record, mapping
+from tracker.formats.rows import Metric
 
 LATENCY = Metric("latency", "s", True, gates=True)
 

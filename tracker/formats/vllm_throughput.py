@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from tracker.formats.collecting import Collector, Metric
+from tracker.formats.collecting import Collector
 from tracker.formats.records import Fields, Record
+from tracker.formats.rows import Metric
 
 THROUGHPUT = Metric("total_throughput", "tokens/s", False, gates=True)
 OTHERS = {
