@@ -81,8 +81,9 @@ def respond(request: Request, error: Exception) -> Response:
             logging.getLogger("laptime").warning("%s", error)
             status, detail, headers = 507 if error.full else 503, error.advice, {"Retry-After": "2"}
         case _:
-            # This answer is sent from outside all middleware.
-            status, detail, headers = 500, "the server failed; its log has the details", HEADERS
+            status, detail = 500, "the server failed; its log has the details"
+            # This answer is sent from outside all middleware, and uvicorn closes the connection after it.
+            headers = HEADERS | {"Connection": "close"}
     detail = without_credentials(detail)[:MAX_DETAIL].encode(errors="replace").decode()
     if request.method != "GET" or request.url.path.startswith(("/api/", "/healthz", "/readyz", "/metrics")):
         return JSONResponse({"detail": detail}, status, headers)
