@@ -66,7 +66,7 @@ def test_a_long_history_is_compressed_only_for_those_who_ask(service, monkeypatc
     service.create(follow=False)
     service.upload("a" * 40, {"decode": 8}, detect=False)
     short = get(service, "/series/1")
-    monkeypatch.setattr("web.api.history.LONG_HISTORY", 1)
+    monkeypatch.setattr("web.compressing.LARGE", 1)
     headers = {"Authorization": f"Bearer {service.tokens['read']}", "Accept-Encoding": encoding}
     long = service.client.get(f"/api/v1{PROJECT}/series/1", headers=headers)
     assert (long.headers.get("Content-Encoding", "identity"), long.json()) == (encoding, short)
@@ -105,6 +105,14 @@ def test_credentials_in_a_failure_are_never_stored(service):
         "no https://example.com/x",
         "https://example.com/x?key=***",
     )
+
+
+def test_a_long_history_has_the_newest_commits_though_older_ones_came_later(service, monkeypatch):
+    monkeypatch.setattr("web.views.series.MAX_POINTS", 2)
+    service.create(follow=False)
+    for at in (5, 4, 1, 2, 3):
+        service.upload(str(at) * 40, {"decode": at}, date=f"2025-01-0{at}T00:00:00Z", detect=False)
+    assert get(service, "/series/1")["points"]["value"] == [4, 5]
 
 
 def test_a_page_of_stored_values_has_the_worst_and_counts_them_all(service, monkeypatch):

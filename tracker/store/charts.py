@@ -1,13 +1,15 @@
 """Queries for charts. They read bare columns, since a history can have 10,000 points."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Sequence
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, func, select, union
 from sqlalchemy.orm import Session
 
-from tracker.store import bulk
+from tracker.store import columnar
+from tracker.store.bulk import among
+from tracker.store.limits import constant
 from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow, TestbedRow
 
 
@@ -22,21 +24,20 @@ class Points(NamedTuple):
     more: bool  # Earlier runs were left out.
 
 
-_OF_SERIES = ResultRow.series_id == bindparam("series")
-_COUNT = select(func.count()).select_from(
-    select(ResultRow.run_id).where(_OF_SERIES).limit(bindparam("limit")).subquery()
-)
 _RUNS = (
     select(CommitRow.position, ResultRow.run_id, CommitRow.sha, ResultRow.value, ResultRow.environment_sum)
     .join_from(ResultRow, CommitRow, CommitRow.id == ResultRow.commit_id)
-    .where(_OF_SERIES, CommitRow.position.is_not(None))
-    .execution_options(binary=True)
+    .where(ResultRow.series_id == bindparam("series"), CommitRow.position.is_not(None))
+    .limit(bindparam("limit"))
 )
-# This order lets PostgreSQL merge two indexes, in two thirds of the time that hashing all commits takes.
-_BY_ARRIVAL = _RUNS.order_by(ResultRow.commit_id)
-_NEWEST = _RUNS.order_by(CommitRow.position.desc(), ResultRow.run_id.desc()).limit(bindparam("limit"))
+_LATEST = _RUNS.order_by(ResultRow.commit_id.desc(), ResultRow.run_id.desc())
+_NEWEST = _RUNS.order_by(CommitRow.position.desc(), ResultRow.run_id.desc())
 _BEFORE = _NEWEST.where(CommitRow.position < bindparam("before"))
 _PROJECT = select(TestbedRow.project_id).join(SeriesRow).where(SeriesRow.id == bindparam("series"))
+_OWN = select(CommitRow.id).where(CommitRow.project_id == _PROJECT.scalar_subquery()).correlate(None)
+_LAST_READ = _OWN.where(CommitRow.position == bindparam("last")).scalar_subquery()
+_EARLIER = _OWN.where(CommitRow.id <= _LAST_READ).limit(constant(1))
+_OVERLOOKED = _EARLIER.where(CommitRow.position > bindparam("lowest"))
 _NEAR = (
     CommitRow.project_id == _PROJECT.scalar_subquery(),
     CommitRow.position >= bindparam("first"),
@@ -48,6 +49,7 @@ _LOWEST, _HIGHEST = (
     for end in (func.min(CommitRow.id + 0), func.max(CommitRow.id + 0))
 )
 _JUST_BEFORE = _NEWEST.where(*_NEAR, ResultRow.commit_id.between(_LOWEST, _HIGHEST))
+_ENVIRONMENTS = select(RunRow.id, RunRow.header["environment"]).where(among(RunRow.id, "runs"))
 _TESTBEDS = select(TestbedRow.id).filter_by(project_id=bindparam("project"))
 _OF_CASE = select(SeriesRow.id).filter_by(testbed_id=bindparam("testbed_id"), case=bindparam("case"))
 _ALIKE = select(SeriesRow.id).filter_by(digest=bindparam("digest"), unit=bindparam("unit"))
@@ -57,37 +59,39 @@ _RELATED = select(SeriesRow).where(
 )
 
 
-def _newest(session: Session, series_id: int, before: int | None, limit: int) -> list[Any]:
-    """Newest first."""
+def _newest(session: Session, series_id: int, before: int | None, limit: int) -> list[list[Any]]:
+    """The columns of `_RUNS`, newest first."""
     given = {"series": series_id, "before": before, "limit": limit}
     if before is not None:
         # An alert's short chart is nearly always within twice as many commits, which spares reading the rest.
-        rows = bulk.plain(session, _JUST_BEFORE, given | {"first": before - 2 * limit})
-        return rows if len(rows) == limit or before <= 2 * limit else bulk.plain(session, _BEFORE, given)
-    # Runs arrive nearly in order, which Python's sort gains from and a database's does not. That pays for
-    # reading up to half as many again as are wanted.
-    most = limit + limit // 2
-    if session.execute(_COUNT, given | {"limit": most}).scalar_one() < most:
-        return sorted(bulk.plain(session, _BY_ARRIVAL, given), reverse=True)[:limit]
-    return bulk.plain(session, _NEWEST, given)
+        near = columnar.read(session, _JUST_BEFORE, given | {"first": before - 2 * limit})
+        whole = len(near[0]) == limit or before <= 2 * limit
+        return near if whole else columnar.read(session, _BEFORE, given)
+    # The commits that arrived last are nearly always the newest, and the index has them without a sort.
+    latest = columnar.read(session, _LATEST, given)
+    positions = latest[0]
+    if len(positions) == limit:
+        ends = {"series": series_id, "last": positions[-1], "lowest": min(positions)}
+        if session.scalar(_OVERLOOKED, ends) is not None:
+            return columnar.read(session, _NEWEST, given)
+    if positions == sorted(positions, reverse=True):
+        return latest
+    return list(map(list, zip(*sorted(zip(*latest, strict=True), reverse=True), strict=True)))
 
 
 def points(session: Session, series_id: int, before: int | None, limit: int) -> Points:
     """The newest runs on the branch, or the newest before a position."""
-    rows = _newest(session, series_id, before, limit + 1)
-    if more := len(rows) > limit:
+    columns = [column[::-1] for column in _newest(session, series_id, before, limit + 1)]
+    start, places = 0, columns[0]
+    if more := len(places) > limit:
         # Some of a commit's runs would give it another value than all of them do.
-        cut = rows.pop()[0]
-        while rows[-1][0] == cut != rows[0][0]:
-            rows.pop()
-    rows.reverse()
-    positions, runs, commits, values, sums = (tuple(map(itemgetter(at), rows)) for at in range(5))
+        start = bisect_right(places, places[0]) if places[0] != places[-1] else 1
+    positions, runs, commits, values, sums = (tuple(column[start:]) for column in columns)
     return Points(positions, commits, values, runs, sums, more)
 
 
 def environments(session: Session, run_ids: Collection[int]) -> dict[int, dict[str, Any]]:
-    query = select(RunRow.id, RunRow.header["environment"]).where(RunRow.id.in_(run_ids))
-    return dict(session.execute(query).all())
+    return dict(session.connection().execute(_ENVIRONMENTS, {"runs": list(run_ids)}).all())
 
 
 def titles(session: Session, project_id: int, positions: range) -> dict[int | None, tuple[str, str]]:

@@ -1,6 +1,5 @@
 """Commits and series."""
 
-import zlib
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -11,13 +10,13 @@ from tracker.store import charts
 from tracker.workflows.projects import existing_commit
 from web import tables
 from web.api.access import Readable
+from web.compressing import compressed
 from web.context import Id, Reading, ShaInPath
 from web.views import commits, comparisons, series
 from web.views.basics import Before, Choice, Document, Offset, Words
 from web.views.history import History
 
 MAX_SERIES = 1000
-LONG_HISTORY = 1000
 
 router = APIRouter(prefix="/projects/{project}", tags=["history"])
 
@@ -72,16 +71,6 @@ def list_series(
     return found if format == "json" else tables.of_documents("series", series.Summary, found.series)
 
 
-def _packed(request: Request, found: History) -> Response:
-    """Hashes and digits have no repeats, so gzip is faster and better here if it doesn't look for any."""
-    body, headers = to_json(found), {}
-    if "gzip" in request.headers.get("Accept-Encoding", "") and len(found.points.value) >= LONG_HISTORY:
-        packer = zlib.compressobj(wbits=16 + zlib.MAX_WBITS, strategy=zlib.Z_HUFFMAN_ONLY)
-        body = packer.compress(body) + packer.flush()
-        headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
-    return Response(body, headers=headers, media_type="application/json")
-
-
 @router.get("/series/{id}", response_model=History, responses=tables.CSV)
 def get_series(
     project: str,
@@ -95,7 +84,7 @@ def get_series(
 ) -> Response:
     found = series.history(session, owner, id, overlay, before)
     if format == "json":
-        return _packed(request, found)
+        return compressed(request, Response(to_json(found), media_type="application/json"))
     lines = [(each.series, each.points) for each in found.lines if each.points.position]
     ends = [points.position[end] for _, points in lines for end in (0, -1)] or [0]
     titles = charts.titles(session, owner.id, range(min(ends), max(ends) + 1))

@@ -10,7 +10,7 @@ from tracker.schema.findings import Finding
 from tracker.store.models import Standing
 from web.pages import tables
 from web.views.curves import Chart, Curves
-from web.views.history import Change, History, Points
+from web.views.history import Change, Event, History, Overlay, Points
 from web.views.series import MAX_POINTS
 
 MAX_FINDINGS = 20
@@ -32,6 +32,17 @@ def _packed(points: Points, positions: list[int]) -> str:
     return " ".join([f"{known[position]:.4g}" if position in known else "" for position in positions])
 
 
+def _commits(lines: Sequence[Overlay], events: Sequence[Event]) -> tuple[list[int], list[str]]:
+    """The positions that have a point or an event, in order, and their commits."""
+    names, own = {each.commit.position or 0: each.commit.sha for each in events}, lines[0].points
+    if len(lines) == 1 and not set(names).difference(own.position):
+        return own.position, own.commit
+    for line in lines:
+        names.update(zip(line.points.position, line.points.commit, strict=True))
+    positions = sorted(names)
+    return positions, [names[position] for position in positions]
+
+
 def _range(change: Change) -> dict[str, Any]:
     word = "suspect" if change.standing is Standing.SUSPECT else change.kind
     tone = change.verdict if word == "step" else "inconclusive"
@@ -43,16 +54,15 @@ def history(found: History, before: int | None, alert: tuple[int, int] | None = 
     lines = found.lines
     oldest, end = found.older or 0, math.inf if before is None else before
     events = [each for each in found.events if oldest <= (each.commit.position or 0) < end]
-    names = {each.commit.position or 0: each.commit.sha for each in events}
-    for line in lines:
-        names.update(zip(line.points.position, line.points.commit, strict=True))
-    positions = sorted(names)[-MAX_POINTS:]
+    positions, commits = _commits(lines, events)
+    pushed_out = len(positions) > MAX_POINTS
+    positions, commits = positions[-MAX_POINTS:], commits[-MAX_POINTS:]
     ranges = [_range(each) for each in found.changes if each.standing is not Standing.WITHDRAWN]
     return {
         "metric": found.series.metric,
         "unit": found.series.unit,
         "gaps": list(map(operator.sub, positions, [0, *positions])),
-        "shas": " ".join([names[position][:SHA_DIGITS] for position in positions]),
+        "shas": " ".join([sha[:SHA_DIGITS] for sha in commits]),
         "lines": [{"name": line.series.testbed, "values": _packed(line.points, positions)} for line in lines],
         "bands": [[band.first, band.last, _short(band.low), _short(band.high)] for band in found.bands],
         "events": [
@@ -69,7 +79,7 @@ def history(found: History, before: int | None, alert: tuple[int, int] | None = 
         ],
         "alert": alert,
         # Overlays and events may have pushed some of its own points out.
-        "older": max(oldest, positions[0]) if len(names) > MAX_POINTS else found.older,
+        "older": max(oldest, positions[0]) if pushed_out else found.older,
     }
 
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Annotated, Any
 
-from fastapi import Depends, Request
-from fastapi.responses import HTMLResponse
+from fastapi import Depends, Request, Response
 
 from tracker.store import activity, inbox
 from tracker.store.columns import now
@@ -60,7 +59,7 @@ class Frame:
     def force_pushed(self) -> bool:
         return self.project.rewritten_at is not None and now() - self.project.rewritten_at < FORCE_PUSH_SHOWN
 
-    def render(self, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    def render(self, template: str, status: int = 200, **values: Any) -> Response:
         shared = {"frame": self, "project": self.project, "user": self.user, "csrf": self.caller.csrf}
         return render(self.request, template, status, **shared | values)
 

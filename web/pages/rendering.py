@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from fastapi import Request
+from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.runtime import Context
@@ -15,6 +15,7 @@ from jinja2.runtime import Context
 from tracker import causes, git, grouping, units, wording
 from tracker.schema.results import written
 from tracker.store.columns import now
+from web.compressing import compressed
 from web.pages import assets, drawing, tables
 
 _SPANS = {"day": 86_400, "hour": 3600, "minute": 60}
@@ -96,7 +97,7 @@ _templates.globals.update(
 )
 
 
-def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+def render(request: Request, template: str, status: int = 200, **values: Any) -> Response:
     shared = {"request": request, "changed": partial(_changed_query, request), "user": None, "csrf": ""}
     contexts: list[Context] = []
     text = _templates.get_template(template).render(shared | values, _contexts=contexts)
@@ -104,4 +105,4 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
     for context in contexts:
         context.parent.clear()
         context.vars.clear()
-    return HTMLResponse(text, status)
+    return compressed(request, HTMLResponse(text, status))

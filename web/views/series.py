@@ -104,15 +104,14 @@ def alone(session: Session, row: SeriesRow, before: int | None, limit: int) -> H
     seen = changes.of_series(session, row.id, MAX_EVENTS)
     steps = [each.commit.position for each in ranges.live(seen) if each.kind == "step"]
     steps += [each.commit.position for each in events if each.ratio]
-    starts = [bisect_left(points.position, position or 0) for position in steps]
+    places = points.position
+    starts = [bisect_left(places, position or 0) for position in steps]
     return History(
         series=Series.stored(row),
         points=points,
-        older=points.position[0] if found.more and points.position[0] else None,
+        older=places[0] if found.more and places[0] else None,
         bands=[
-            Band(
-                first=points.position[start], last=points.position[stop - 1], level=level, low=low, high=high
-            )
+            Band(first=places[start], last=places[stop - 1], level=level, low=low, high=high)
             for start, stop, level, low, high in bands(points.value, starts)
         ],
         events=events,
