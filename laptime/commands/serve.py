@@ -101,6 +101,7 @@ def command(port: int, host: str, poll: float | None, database_url: str | None) 
             log_config=None,
             access_log=False,  # Its lines hold the query, where a careless client may put a token.
             forwarded_allow_ips=settings.trusted_proxies,
+            http="h11",  # httptools, which uvicorn takes if it is there, puts no bound on headers.
             ws="none",
             # Longer than clients and balancers keep an idle connection, or one could be closed as it is used.
             timeout_keep_alive=75,

@@ -14,6 +14,7 @@ from sqlalchemy import (
     Dialect,
     Executable,
     Table,
+    TypeDecorator,
     bindparam,
 )
 from sqlalchemy.exc import DBAPIError
@@ -44,9 +45,28 @@ def _in_json(among: _Among, compiler: SQLCompiler, **options: Any) -> str:
     return "{} IN (SELECT value FROM json_each({}))".format(*parts)
 
 
+class _Array(TypeDecorator[Any]):
+    """Sent as PostgreSQL's own text for it, which psycopg takes ten times as long to write."""
+
+    impl = ARRAY
+    cache_ok = True
+
+    def __init__(self, item_type: Any) -> None:
+        super().__init__(item_type)
+        self.item_type = item_type
+
+    def bind_processor(self, dialect: Dialect) -> Any:
+        return _array_text
+
+
+def _array_text(values: Iterable[Any]) -> str:
+    escaped = [str(each).replace("\\", "\\\\").replace('"', '\\"') for each in values if each is not None]
+    return '{"' + '","'.join(escaped) + '"}' if escaped else "{}"
+
+
 def among(column: QueryableAttribute[Any], values: Iterable[Any] | str) -> _Among:
     """`IN`, for any number of values of an indexed column. A text names the parameter that will give them."""
-    kind = JSON().with_variant(ARRAY(column.type), "postgresql")
+    kind = JSON().with_variant(_Array(column.type), "postgresql")
     if isinstance(values, str):
         return _Among(column, bindparam(values, type_=kind))
     return _Among(column, bindparam(None, list(values), kind))

@@ -110,11 +110,6 @@ def add_results(
         bulk.insert_all(session, ResultRow, columns, uploaded=uploaded)
 
 
-def results(session: Session, run: RunRow, limit: int | None = None) -> Sequence[ResultRow]:
-    query = select(ResultRow).filter_by(run_id=run.id).order_by(ResultRow.ordinal)
-    return session.scalars(query.limit(limit)).all()
-
-
 def as_result(row: ResultRow, run_version: str) -> Result:
     own = (row.gates, row.samples, row.independent, row.work_bytes, row.work_flops)
     return _result((*series.fields(row.series).values(), *own), run_version)

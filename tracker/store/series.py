@@ -133,9 +133,3 @@ def fields(row: SeriesRow) -> dict[str, Any]:
 def get(session: Session, project_id: int, series_id: int) -> SeriesRow | None:
     row = session.get(SeriesRow, series_id)
     return row if row and row.testbed.project_id == project_id else None
-
-
-def of_case(session: Session, series: SeriesRow) -> Sequence[SeriesRow]:
-    """Every metric and version of a series' case, on its testbed."""
-    query = select(SeriesRow).filter_by(testbed_id=series.testbed_id, case=series.case)
-    return session.scalars(query.order_by(SeriesRow.id)).all()

@@ -29,7 +29,7 @@ FEWEST = 3
 """The detector finds nothing in a history of fewer points."""
 REST = 4.0
 """While the process has requests to serve, the detector rests this many times as long as it worked."""
-_SERIES_PER_QUERY, _SERIES_PER_TRANSACTION = 25, 100
+_SERIES_PER_QUERY, _SERIES_PER_TRANSACTION = 50, 100
 _PAUSE = 3.0
 _resumes = 0.0
 # So that a slow query of the detector's holds up no upload for long.

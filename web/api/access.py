@@ -10,6 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from tracker.store import projects, tokens
+from tracker.store.database import Database
 from tracker.store.models import ProjectRow, Scope, TokenRow
 from tracker.workflows import access
 from tracker.workflows.errors import NotFound
@@ -62,17 +63,20 @@ class Caller:
         return token
 
 
-def _caller(request: Request, bearer: Bearer) -> Caller:
-    if not (bearer or request.cookies.get(COOKIE)):
-        return Caller([])
-    database = database_of(request)
+def script(database: Database, secret: str) -> Caller:
     with database.glance() as session:
-        if bearer:
-            try:
-                token = access.valid(session, bearer.credentials)
-            except access.Refused as error:
-                raise unauthorized(str(error)) from None
-            return Caller([token], is_script=True)
+        try:
+            return Caller([access.valid(session, secret)], is_script=True)
+        except access.Refused as error:
+            raise unauthorized(str(error)) from None
+
+
+def _caller(request: Request, bearer: Bearer) -> Caller:
+    if bearer:
+        return script(database_of(request), bearer.credentials)
+    if not request.cookies.get(COOKIE):
+        return Caller([])
+    with database_of(request).glance() as session:
         found = tokens.of_cookie(session, request.cookies[COOKIE])
     # Another site can make a browser send the cookie, but can read neither it nor our pages.
     csrf = projects.digest(f"csrf {request.cookies[COOKIE]}")

@@ -1,7 +1,6 @@
 """Runs that were measured elsewhere go in, and any run comes out."""
 
-from fastapi import APIRouter, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Response
 
 from tracker.schema.basics import Model, Name
 from tracker.schema.results import Run
@@ -9,24 +8,30 @@ from tracker.store import runs
 from tracker.workflows import uploads
 from tracker.workflows.errors import NotFound
 from web.api.access import Readable, Writable
-from web.context import Reading, database_of
-from web.parsing import QuickRoute
+from web.api.shortcut import UploadRoute
+from web.context import Db, Reading
 
-router = APIRouter(prefix="/projects/{project}/runs", tags=["runs"], route_class=QuickRoute)
+router = APIRouter(prefix="/projects/{project}/runs", tags=["runs"])
 
 
 class Stored(Model):
     id: str
 
 
-@router.put("/{id}", status_code=201, responses={200: {"description": "It was stored already."}})
-async def put_run(
-    project: str, id: Name, run: Run, owner: Writable, request: Request, response: Response
-) -> Stored:
-    # FastAPI would go to a thread a second time, just to check a plain function's answer.
-    if not await run_in_threadpool(uploads.receive, database_of(request), owner.id, id, run):
+def put_run(project: str, id: Name, run: Run, owner: Writable, database: Db, response: Response) -> Stored:
+    if not uploads.receive(database, owner.id, id, run):
         response.status_code = 200
     return Stored(id=id)
+
+
+router.add_api_route(
+    "/{id}",
+    put_run,
+    methods=["PUT"],
+    status_code=201,
+    responses={200: {"description": "It was stored already."}},
+    route_class_override=UploadRoute,
+)
 
 
 @router.get("/{id}")
