@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Integer, ScalarSelect, bindparam, func, se
 from sqlalchemy.orm import Session, aliased
 
 from tracker.schema.results import Run
-from tracker.store.commits import SHORTEST_SHA, Place
+from tracker.store.commits import SHORTEST_SHA, Place, first_later
 from tracker.store.models import CommitRow, Plan, ProjectRow, RunRow, TestbedRow
 from tracker.store.prepared import Prepared, inserting
 
@@ -38,7 +38,6 @@ _AROUND = Prepared(
     select(
         _count(CommitRow.sha >= bindparam("low"), CommitRow.sha < bindparam("high")),
         _count(CommitRow.parent >= bindparam("low"), CommitRow.parent < bindparam("high")),
-        _count(CommitRow.date > bindparam("date")),
         select(CommitRow.position).filter_by(project_id=_PROJECT, sha=bindparam("parent")).scalar_subquery(),
     )
 )
@@ -71,11 +70,12 @@ def known(session: Session, project_id: int, name: str, run: Run) -> Known:
 def append(session: Session, project_id: int, run: Run, last_position: int) -> Place | None:
     """Add a run's commit at the branch's end, unless anything stored hints at another place for it."""
     start, parent = run.commit[:SHORTEST_SHA], next(iter(run.parents or []), None)
-    date = None if parent else run.date
-    [(alike, children, later, parents_position)] = _AROUND.rows(
-        session, project=project_id, low=start, high=start + "g", date=date, parent=parent
+    [(alike, children, parents_position)] = _AROUND.rows(
+        session, project=project_id, low=start, high=start + "g", parent=parent
     )
-    if alike or children or later or (parent and parents_position != last_position):
+    if alike or children or (parent and parents_position != last_position):
+        return None
+    if not parent and run.date and first_later(session, project_id, run.date) is not None:
         return None
     own = {"sha": run.commit, "parent": parent, "title": run.title or "", "date": run.date}
     own |= {"plan": Plan.HISTORY, "author": ""}

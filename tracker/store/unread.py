@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from tracker.store.bulk import among
 from tracker.store.models import CommitRow, ResultRow, RunRow, SeriesRow
 
 MAX_RUNS = 100_000
+_NEWEST = select(func.max(RunRow.id)).where(RunRow.unread)
 _POSITION = select(CommitRow.position).where(CommitRow.id == RunRow.commit_id).scalar_subquery()
 _STRAYS = select(RunRow.id).where(RunRow.unread, _POSITION.is_(None))
 
@@ -24,15 +25,20 @@ class Unread(NamedTuple):
     crowded: bool  # They span the whole reach, so more are likely to wait behind them.
 
 
-def unread(session: Session, reach: int, fewest: int) -> Unread | None:
+def newest(session: Session) -> int | None:
+    """The id of the last run that waits."""
+    return session.connection().scalar(_NEWEST)
+
+
+def unread(session: Session, reach: int, fewest: int, up_to: int) -> Unread | None:
     """The run that has waited longest, and those of its testbed within `reach` commits that include it.
 
-    Series with under `fewest` results are left out.
+    None if that run came after the one with the id `up_to`. Series with under `fewest` results are left out.
     """
     placed = select(RunRow.id, CommitRow.position, RunRow.commit_id).join(CommitRow)
     placed = placed.where(CommitRow.position.is_not(None))
     oldest = placed.add_columns(RunRow.project_id, RunRow.testbed_id).where(RunRow.unread)
-    if (first := session.execute(oldest.order_by(RunRow.id).limit(1)).first()) is None:
+    if (first := session.execute(oldest.order_by(RunRow.id).limit(1)).first()) is None or first.id > up_to:
         return None
     # In this form no planner reads all of the testbed's runs, or all that wait, for each commit.
     near = placed.where(RunRow.testbed_id + 0 == first.testbed_id, RunRow.unread.is_not(False))

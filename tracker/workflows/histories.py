@@ -76,11 +76,14 @@ def _taking_turns(stop: threading.Event, hurried: bool) -> Iterator[None]:
 
 
 def catch_up(database: Database, stop: threading.Event | None = None) -> None:
-    """Read every run that waits. The detector runs outside write transactions, so it holds no lock."""
+    """Read every run that waits now. The detector runs outside write transactions, so it holds no lock."""
     stop = stop or threading.Event()
-    while _may_go_on(stop):
+    # Or a steady trickle of runs would keep it going, with a whole pass for every few.
+    with database.glance() as session:
+        newest = backlog.newest(session)
+    while newest is not None and _may_go_on(stop):
         with database.read() as session:
-            unread = backlog.unread(session, REACH, FEWEST)
+            unread = backlog.unread(session, REACH, FEWEST, newest)
             strays = backlog.projects_with_strays(session) if unread is None else []
         for project_id in strays:
             with database.write() as session:

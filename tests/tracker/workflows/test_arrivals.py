@@ -131,5 +131,7 @@ def test_an_upload_waits_while_the_detector_is_at_a_series_and_is_then_made_up_f
     monkeypatch.setattr(histories, "detect", detect)
     monkeypatch.setattr(stop, "wait", lambda seconds: rests.append(seconds) or late.join())
     histories.catch_up(service.database, stop)
+    assert seen == [3]
+    histories.catch_up(service.database)
     assert seen == [3, 4]
     assert rests[0] > 0
