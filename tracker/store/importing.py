@@ -42,6 +42,10 @@ def commits_near(session: Session, project_id: int, shas: Sequence[str]) -> dict
 
 def parents_near(session: Session, project_id: int, shas: Sequence[str]) -> list[str]:
     """Stored commits' first parents that could be among these."""
+    # A table's commits have no parents, and one probe shows that.
+    query = select(CommitRow.parent).filter_by(project_id=project_id).where(CommitRow.parent >= "0")
+    if session.scalar(query.limit(1)) is None:
+        return []
     return [parent for parent, _, _ in _near(session, project_id, CommitRow.parent, shas)]
 
 
