@@ -1,4 +1,4 @@
-"""An upload's short way leaves what the general way would, and outages and turns along it."""
+"""An upload's short ways leave what the general ones would; its connections; its turns with the detector."""
 
 import random
 import threading
@@ -135,3 +135,21 @@ def test_an_upload_waits_while_the_detector_is_at_a_series_and_is_then_made_up_f
     histories.catch_up(service.database)
     assert seen == [3, 4]
     assert rests[0] > 0
+
+
+@pytest.mark.databases("sqlite")
+def test_the_api_answers_alike_on_its_shortcut_and_on_the_usual_way(service):
+    service.create(follow=False)
+    good = run(sha(1)).model_dump(mode="json")
+    other, bad = good | {"title": "Other"}, good | {"commit": "no"}
+    asked = [("write", good), ("write", good), ("write", other), ("write", bad), ("read", good)]
+
+    def answers(name, kind):
+        for scope, body in asked:
+            headers = {"Authorization": f"Bearer {service.tokens[scope]}", "Content-Type": kind}
+            reply = service.client.put(f"/api/v1/projects/engine/runs/{name}", headers=headers, json=body)
+            yield reply.status_code, reply.text.replace(name, "ID")
+
+    short = list(answers("run-1", "application/json"))
+    assert [status for status, _ in short] == [201, 200, 409, 422, 403]
+    assert list(answers("run-2", "application/json; charset=utf-8")) == short
