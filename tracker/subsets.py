@@ -11,6 +11,7 @@ _MOST_VALUES = 4
 Settings = dict[str, Value]
 # For each param that it names, the written values that it allows. None stands for a case without the param.
 Rule = dict[str, set[str | None]]
+Written = dict[str, str]
 
 
 def described(benchmark: str, inside: list[Settings], outside: list[Settings]) -> str:
@@ -21,14 +22,14 @@ def described(benchmark: str, inside: list[Settings], outside: list[Settings]) -
     return f"{benchmark} with " + " or with ".join(" and ".join(own) for own in phrases)
 
 
-def _value(settings: Settings, param: str) -> str | None:
-    return written(settings[param]) if param in settings else None
+def _written(settings: Settings) -> Written:
+    return {param: written(value) for param, value in settings.items()}
 
 
-def _matching(cases: list[Settings], rule: Rule, ignored: str | None = None) -> list[Settings]:
+def _matching(cases: list[Written], rule: Rule, ignored: str | None = None) -> list[Written]:
     for param, values in rule.items():
         if param != ignored:
-            cases = [each for each in cases if _value(each, param) in values]
+            cases = [each for each in cases if each.get(param) in values]
     return cases
 
 
@@ -37,18 +38,17 @@ def _rules(inside: list[Settings], outside: list[Settings]) -> list[Rule]:
     examples = {param: value for each in inside + outside for param, value in each.items()}
     params = sorted(examples, key=lambda param: (not isinstance(examples[param], str), param))
     rules: list[Rule] = []
-    left = inside
+    hit, spared = list(map(_written, inside)), list(map(_written, outside))
+    left = hit
     while left and len(rules) < _MOST_RULES:
-        rule: Rule = {param: {_value(each, param) for each in left} for param in params}
-        if _matching(outside, rule):
-            rule = {param: {_value(left[0], param)} for param in params}
+        rule: Rule = {param: {each.get(param) for each in left} for param in params}
+        if _matching(spared, rule):
+            rule = {param: {left[0].get(param)} for param in params}
         for param in reversed(params):
-            if not _matching(outside, rule, param):
+            if not _matching(spared, rule, param):
                 del rule[param]
         for param in rule:
-            ours, theirs = (
-                {_value(each, param) for each in _matching(at, rule, param)} for at in (inside, outside)
-            )
+            ours, theirs = ({each.get(param) for each in _matching(at, rule, param)} for at in (hit, spared))
             rule[param] = ours - theirs
         covered = set(map(id, _matching(left, rule)))
         rules, left = [*rules, rule], [each for each in left if id(each) not in covered]
@@ -57,7 +57,8 @@ def _rules(inside: list[Settings], outside: list[Settings]) -> list[Rule]:
 
 def _phrase(param: str, rule: Rule, cases: list[Settings]) -> str:
     """As in `int8 weights`, `2 or more shards` or `batch 2 to 8`; empty if it would be too long."""
-    measured = {_value(each, param): each.get(param) for each in _matching(cases, rule, param)}
+    texts = zip(cases, map(_written, cases), strict=True)
+    measured = {text.get(param): each.get(param) for each, text in texts if _matching([text], rule, param)}
     values = rule[param] & measured.keys()
     if all(type(value) in (int, float) for value in measured.values()):
         return _numbers(param, sorted(map(str, values), key=float), sorted(map(str, measured), key=float))

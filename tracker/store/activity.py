@@ -55,6 +55,12 @@ _ACTIVITY = (
     .where(TestbedRow.project_id == bindparam("project"))
     .order_by(TestbedRow.name)
 )
+_BETWEEN = (
+    select(JobRow)
+    .filter_by(base=bindparam("base"), head_id=bindparam("head"), testbed_id=bindparam("testbed"))
+    .order_by(JobRow.id.desc())
+    .limit(bindparam("limit"))
+)
 
 
 def of_testbeds(session: Session, project_id: int) -> list[Activity]:
@@ -74,8 +80,8 @@ def job(session: Session, project_id: int, job_id: int) -> JobRow | None:
 
 def between(session: Session, base: str, head_id: int, testbed_id: int, limit: int) -> Sequence[JobRow]:
     """The jobs of any kind for two commits, newest first."""
-    query = select(JobRow).filter_by(base=base, head_id=head_id, testbed_id=testbed_id)
-    return session.scalars(query.order_by(JobRow.id.desc()).limit(limit)).all()
+    given = {"base": base, "head": head_id, "testbed": testbed_id, "limit": limit}
+    return session.scalars(_BETWEEN, given).all()
 
 
 def of_whole_range(session: Session, bisection: BisectionRow) -> ComparisonRow | None:

@@ -25,6 +25,7 @@ OWN_FIELDS = (
 )
 _MOVED = (Verdict.SLOWER, Verdict.FASTER)
 _BROKEN = (Verdict.WRONG, Verdict.FAILED)
+_OF_JOBS = select(ComparisonRow).where(ComparisonRow.job_id.in_(bindparam("jobs", expanding=True)))
 
 
 def add_outcomes(session: Session, row: ComparisonRow, outcomes: Sequence[Outcome]) -> list[OutcomeRow]:
@@ -58,8 +59,7 @@ def header(row: ComparisonRow) -> Comparison:
 
 
 def of_jobs(session: Session, jobs: Sequence[JobRow]) -> dict[int, ComparisonRow]:
-    query = select(ComparisonRow).where(ComparisonRow.job_id.in_([job.id for job in jobs]))
-    return {row.job_id: row for row in session.scalars(query)}
+    return {row.job_id: row for row in session.scalars(_OF_JOBS, {"jobs": [job.id for job in jobs]})}
 
 
 def of_alert(session: Session, alert: AlertRow) -> Sequence[ComparisonRow]:

@@ -48,12 +48,16 @@ _VALUES_AT = (
     select(ResultRow.series_id, ResultRow.value)
     .where(ResultRow.run_id.in_(_RUNS_AT))
     .order_by(ResultRow.run_id, ResultRow.ordinal)
+    .execution_options(binary=True)
 )
 _NAMED = among(SeriesRow.id, "series")
 _DESCRIBING = [getattr(SeriesRow, name) for name in Described._fields[1:]]
 _DESCRIBED = select(*_DESCRIBING).where(_NAMED)
-_TITLE = SeriesRow.case + " " + SeriesRow.metric
-_TRAITS = select(SeriesRow.id, _TITLE, SeriesRow.gates, SeriesRow.lower_is_better).where(_NAMED)
+_TRAITS = (
+    select(SeriesRow.id, SeriesRow.gates, SeriesRow.lower_is_better)
+    .where(_NAMED)
+    .execution_options(binary=True)
+)
 _OWN_RUN = select(RunRow.id).where(RunRow.commit_id == CommitRow.id, _ON_TESTBED).limit(constant(1))
 _HAS_RUN = _OWN_RUN.scalar_subquery().is_not(None)
 _MEASURED = select(CommitRow).filter_by(project_id=bindparam("project")).where(_HAS_RUN)
@@ -75,9 +79,10 @@ def described(session: Session, testbed: TestbedRow, series_ids: Collection[int]
     return {series_id: found[series_id] for series_id in series_ids}
 
 
-def traits(session: Session, series_ids: Collection[int]) -> dict[int, tuple[str, bool, bool]]:
-    """Enough to search and rank series: case and metric in one text, `gates`, and `lower_is_better`."""
-    return {row[0]: row[1:] for row in plain(session, _TRAITS, {"series": list(series_ids)})}
+def traits(session: Session, series_ids: Collection[int]) -> dict[int, tuple[bool, bool]]:
+    """Enough to rank series: `gates` and `lower_is_better`."""
+    rows = plain(session, _TRAITS, {"series": list(series_ids)})
+    return {series_id: (gates, lower_is_better) for series_id, gates, lower_is_better in rows}
 
 
 def measured(session: Session, testbed: TestbedRow, commit: CommitRow | None) -> CommitRow | None:

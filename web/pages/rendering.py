@@ -11,6 +11,7 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.runtime import Context
+from pydantic_core import to_json
 
 from tracker import causes, git, grouping, units, wording
 from tracker.schema.results import written
@@ -73,7 +74,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.context_class = _ListedContext
-_templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+_templates.policies |= {"json.dumps_function": lambda value: to_json(value).decode(), "json.dumps_kwargs": {}}
 _templates.filters.update(
     ago=ago,
     capital=capital,

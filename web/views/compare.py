@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from tracker.errors import InputError
 from tracker.store import activity, comparisons, inbox, snapshots
-from tracker.store.models import ProjectRow
+from tracker.store.models import ProjectRow, TestbedRow
 from web.views import sides
 from web.views.basics import Document, Series
 from web.views.comparisons import StoredComparison, stored
@@ -37,16 +37,20 @@ class TwoCommits(Document):
     alerts: list[Alert] = Field(description=f"The newest {MAX_ALERTS} between the two, in ancestry order.")
 
 
-def _ranked(session: Session, base: sides.Found, head: sides.Found, q: str) -> list[int]:
+def _ranked(session: Session, testbed: TestbedRow, base: sides.Found, head: sides.Found, q: str) -> list[int]:
     """The series that either side has and that match, in the order of `differences`."""
-    keys, words = base.values | head.values, q.lower().split()
-    traits, ranks = snapshots.traits(session, keys), {}
-    for key in keys:
-        title, gates, lower_is_better = traits[key]
-        if not words or all(word in title.lower() for word in words):
-            ratio = sides.ratio(lower_is_better, base.values.get(key), head.values.get(key))
-            ranks[key] = not gates, -(ratio or 0)
-    return sorted(ranks, key=ranks.__getitem__)
+    keys = list(base.values | head.values)
+    if words := q.lower().split():
+        found = snapshots.described(session, testbed, keys).values()
+        titles = {each.id: f"{each.case} {each.metric}".lower() for each in found}
+        keys = [key for key in keys if all(word in titles[key] for word in words)]
+    traits = snapshots.traits(session, keys)
+
+    def rank(key: int) -> tuple[bool, float]:
+        gates, lower_is_better = traits[key]
+        return not gates, -(sides.ratio(lower_is_better, base.values.get(key), head.values.get(key)) or 0)
+
+    return sorted(keys, key=rank)
 
 
 def _difference(series: snapshots.Described, base: sides.Found, head: sides.Found) -> Difference:
@@ -81,7 +85,7 @@ def two_commits(
     latest = sorted(compared.values(), key=lambda row: (bool(row.job.cases), -row.id))[:1]
     ends = sorted(end for side in (before, after) if (end := side.side.commit.position) is not None)
     between = range(ends[0] + 1, ends[1] + 1) if len(ends) == 2 else range(0)
-    ranked = _ranked(session, before, after, q)
+    ranked = _ranked(session, chosen, before, after, q)
     listed = snapshots.described(session, chosen, ranked[:limit]).values()
     return TwoCommits(
         testbed=chosen.name,
