@@ -1,7 +1,7 @@
 """Sends what was read to a server, in requests of a size that it takes."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from tracker.formats.own import NEEDS_ADMIN
 from tracker.schema.batches import packed
 from tracker.schema.imports import Receipt
 from tracker.schema.ledger import MAX_ENTRIES, Restored
-from tracker.schema.readings import Reading
+from tracker.schema.readings import Lot, Reading
 from tracker.schema.replies import understood
 
 # A request is one transaction, and holds up the project's agents.
@@ -55,10 +55,19 @@ def send(project: Project, reading: Reading, sent: Sent, spare: Executor) -> Non
     # Before the runs, or the detector would take agents' runs for uploads, and raise dismissed alerts anew.
     early = _restore(project, reading, sent)
     receipt = Receipt()
-    for body in _ahead(map(packed, grouping.batches(grouping.lots(reading))), spare):
+    for body in _ahead(_bodies(grouping.batches(grouping.lots(reading))), spare):
         receipt += understood(Receipt, project.ask("POST", "batches", body))
     receipt.stored, receipt.known = receipt.stored + early, max(receipt.known - early, 0)
     sent.receipt += receipt
+
+
+def _bodies(batches: Iterable[list[Lot]]) -> Iterator[bytes]:
+    """A batch's size is an estimate, which long versions or names far from ASCII can exceed."""
+    for batch in batches:
+        if len(body := packed(batch)) <= grouping.BATCH_BYTES or not (half := len(batch) // 2):
+            yield body
+        else:
+            yield from _bodies([batch[:half], batch[half:]])
 
 
 def _ahead(bodies: Iterator[bytes], spare: Executor) -> Iterator[bytes]:
@@ -98,7 +107,7 @@ def _batches(reading: Reading) -> Iterator[list[bytes]]:
     for entry in reading.ledger:
         line = entry.model_dump_json(exclude_defaults=True).encode()
         if batch and (
-            used + len(line) > grouping.BATCH_BYTES or count == _MOST_JUDGED or len(batch) == MAX_ENTRIES
+            used + len(line) > grouping.RUN_BYTES or count == _MOST_JUDGED or len(batch) == MAX_ENTRIES
         ):
             yield batch
             batch, used, count = [], 0, 0

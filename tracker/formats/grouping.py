@@ -8,9 +8,10 @@ from tracker.errors import InputError
 from tracker.formats.naming import commit_or_none
 from tracker.schema.readings import Figure, Lot, Reading, Stamp
 
-BATCH_BYTES = 3_000_000
+RUN_BYTES = 3_000_000
 """Of JSON, at most. A larger run is split."""
-BATCH_RUNS = 5000
+# A batch takes the server about half a second, for which the project's other writers wait.
+BATCH_BYTES, BATCH_RUNS = 8_000_000, 15_000
 
 
 def lots(reading: Reading) -> list[Lot]:
@@ -83,11 +84,11 @@ def _parts(run: Lot) -> list[tuple[Lot, int]]:
             len(key) + len(at) + 8 for key, at in (*stamp.environment.items(), *stamp.hardware.items())
         )
     sizes = [150 + 2 * len(each.case) + len(each.metric) + 24 * len(each.samples) for each in run.figures]
-    if (whole := header + sum(sizes)) <= BATCH_BYTES:
+    if (whole := header + sum(sizes)) <= RUN_BYTES:
         return [(run, whole)]
     parts, start, used = [], 0, header
     for index, size in enumerate(sizes):
-        if used + size > BATCH_BYTES and index > start:
+        if used + size > RUN_BYTES and index > start:
             parts.append((Lot(stamp, run.figures[start:index]), used))
             start, used = index, header
         used += size

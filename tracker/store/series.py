@@ -18,11 +18,10 @@ from tracker.store.projects import digest
 
 # Looking a series up takes several times its own memory.
 _AT_ONCE = 5000
-_KNOWN = Prepared(
-    select(SeriesRow.digest, SeriesRow.id, SeriesRow.unit, SeriesRow.lower_is_better, SeriesRow.gates)
-    .filter_by(testbed_id=bindparam("testbed"))
-    .where(bulk.among(SeriesRow.digest, "digests"))
-)
+_FOUND = select(SeriesRow.digest, SeriesRow.id).filter_by(testbed_id=bindparam("testbed"))
+_FOUND = _FOUND.where(bulk.among(SeriesRow.digest, "digests"))
+_IDS = Prepared(_FOUND)
+_KNOWN = Prepared(_FOUND.add_columns(SeriesRow.unit, SeriesRow.lower_is_better, SeriesRow.gates))
 
 
 class Known(NamedTuple):
@@ -65,8 +64,9 @@ def locate(session: Session, testbed_id: int, wanted: Sequence[tuple[Series | Fi
         session.execute(update(SeriesRow), regated)
     if digests:
         _add(session, testbed_id, digests, [latest[key] for key in digests.values()])
-        for stored, series_id, unit, lower, _ in _stored(session, testbed_id, digests):
-            known[digests[stored]] = Known(series_id, unit, lower, fresh=True)
+        for stored, series_id in _IDS.rows(session, testbed=testbed_id, digests=list(digests)):
+            like = latest[key := digests[stored]]
+            known[key] = Known(series_id, like.unit, like.lower_is_better, True)
     return [known[key] for key in keys]
 
 

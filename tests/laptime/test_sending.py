@@ -1,0 +1,24 @@
+"""What was read goes to the server in requests that it takes."""
+
+import json
+from types import SimpleNamespace
+
+from laptime import sending
+from tracker import formats
+from tracker.formats import grouping
+from tracker.schema.batches import Batch
+from web import limits
+
+
+def test_a_batch_that_outgrows_its_estimate_is_halved_and_keeps_its_order(monkeypatch):
+    assert grouping.BATCH_BYTES <= limits.MAX_BODY_BYTES
+    monkeypatch.setattr(grouping, "BATCH_BYTES", 4000)
+    rows = "".join(f"{number:07},main,cpu,a,1,ms,{number}{'版' * 190}\n" for number in range(9))
+    reading = formats.read(f"commit,branch,testbed,case,value,unit,version\n{rows}".encode(), "file")
+    bodies = []
+    project = SimpleNamespace(ask=lambda _method, _path, body: bodies.append(body) or {})
+    with sending.meanwhile() as spare:
+        sending.send(project, reading, sending.Sent(), spare)
+    assert max(map(len, bodies)) <= 4000
+    sent = [lot.stamp.commit for body in bodies for lot in Batch(**json.loads(body)).lots()]
+    assert sent == [f"{number:07}" for number in range(9)]
