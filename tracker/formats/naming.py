@@ -8,9 +8,12 @@ from typing import Any
 from tracker.schema.basics import MAX_NAME
 
 _SECRET = r"(?:(?:api|access|secret|private|admin)[_-]?key|token|secret|passw(?:or)?d|credentials?)"
-_SECRET_KEY = re.compile(rf"(?:^|[\W_])(?:{_SECRET}|authorization|cookie)$", re.I)
+# How secret variables end, as OPENAI_KEY and PGPASSWORD do. In lower case, `sort_key` is a setting.
+_VARIABLE = "(?-i:_KEY|_PASS|_PWD|PASSWORD|SECRET)"
+_SECRET_KEY = re.compile(rf"(?:(?:^|[\W_])(?:{_SECRET}|authorization|cookie)|{_VARIABLE})$", re.I)
 _SECRET_VALUES = re.compile(
-    rf"(?P<lead>(?:{_SECRET}(?:=|: )|--[\w-]{{0,40}}{_SECRET} |bearer |authorization: basic |-hft )[\"']?)"
+    rf"(?P<lead>(?:{_SECRET}(?:=|: )|{_VARIABLE}=|--[\w-]{{0,40}}{_SECRET} |"
+    r"bearer |authorization: basic |-hft )[\"']?)"
     r"(?!\d{1,6}\b)[^\s\"'&,]+"
     r"|(?<=://)[^/\s@]{1,500}(?=@)"
     r"|\b(?:hf_|gh[pousr]_|glpat-|sk-|lt_)(?=[\w-]{0,60}(?-i:[A-Z]))[\w-]{24,}",

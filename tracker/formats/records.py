@@ -17,7 +17,7 @@ from tracker.schema.results import typed
 
 Fields = dict[str, Any]
 COLOURS = re.compile(r"\x1b\[[0-9;]*m")
-_NO_WORD = re.compile(r"[\W\d]*(e[-+]?\d+|nan|inf|infinity)?", re.I)
+_NO_WORD = re.compile(r"[\W\d]*(e[-+]?\d+|nan(\(ind\))?|inf|infinity)?", re.I)
 _NUMBERS = {int, float}
 _LARGEST = 10**308
 _DECIMAL = re.compile(r"-?\d+(\.\d+)?([eE][-+]\d+)?")

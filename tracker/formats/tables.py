@@ -68,7 +68,7 @@ class Table:
             self.decimal,
             delimiter == ",",
         )
-        totals = Totals(lambda: (cells for _, cells in rows(quiet=True)), notation)
+        totals = Totals(lambda: rows(quiet=True), notation)
         names: list[str] = []
         marker, repeats = "", False
         for number, cells in rows():
@@ -81,7 +81,7 @@ class Table:
                 while not names[-1]:
                     names.pop()
                 marker, repeats = self._marker(names), len(set(names)) < len(names)
-            elif cells[0] in LABELS and totals.include(cells):
+            elif cells[0] in LABELS and totals.include(number, cells):
                 self.note(f"The row {cells[0]!r} on line {number} sums up the others, so it is left out.")
             # Google Benchmark ends a failed row with its message, whatever columns follow.
             elif len(cells) < len(names) and names[len(cells) - 1] != "error_message":

@@ -213,6 +213,22 @@ def test_a_row_of_totals_is_left_out_and_a_command_of_that_name_is_not(last, cas
     assert any("on line 4 sums up" in note for note in reading.notes) == (len(cases) == 2)
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "case,value,unit\nmean,0.812,\nmedian,0.81,\n",
+        "case,value,unit\ntotal,50,\npassed,50,\n",
+        "command,mean,stddev,median\nmax,1.2052,0.0031,1.2049\nsum,1.2031,0.0042,1.2025\n",
+    ],
+)
+def test_a_case_that_only_resembles_a_total_is_kept(table):
+    assert len(read(table).results) == 2
+
+
+def test_a_total_may_be_rounded():
+    assert len(read("command,mean,stddev,median\na,1,0.011,1\nb,2,0.016,2\nMean,1.5,0.01,1.5\n").results) == 2
+
+
 def test_a_total_with_a_unit_is_a_measurement_and_one_in_a_sweep_is_no_case():
     assert len(results("case,value,unit\na,1,ms\nb,2,ms\ntotal,3,ms\n")) == 3
     sweep = SAMPLES["llama-batched-bench.md"]

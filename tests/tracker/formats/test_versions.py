@@ -222,6 +222,14 @@ def test_commands_under_one_name_stay_apart_and_keep_their_secrets():
     variables = [{"environment": {"MODE": mode, "API_KEY": mode}} for mode in "xy"]
     assert cases(*variables) == ["sort/API_KEY=***,MODE=x", "sort/API_KEY=***,MODE=y"]
     assert cases({}) == ["sort"]
+    for name in ("PGPASSWORD", "OPENAI_KEY", "DB_PASS"):
+        assert cases(*({"environment": {name: mode}} for mode in "xy")) == [f"sort/{name}=***"] * 2
+        assert cases({}, {"command": f"{name}=x a"})[1] == f"sort/command={name}=*** a"
+
+
+def test_a_counter_that_is_no_number_does_not_split_a_process_into_runs():
+    reading = read("name,real_time,cpu_time,hits\nsort,5,5,1\nsort,6,6,-nan(ind)\n")
+    assert [each.samples for each in reading.results if each.gates] == [[5, 6]]
 
 
 @pytest.mark.parametrize(
