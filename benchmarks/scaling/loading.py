@@ -22,6 +22,7 @@ from tracker.store.database import Database
 from tracker.store.models import ChangeRow, CommitRow, ResultRow, RunRow, Standing
 
 WATCH_SECONDS = 0.25
+STUCK_SECONDS = 900
 
 
 @dataclass
@@ -91,6 +92,8 @@ def upload(
                 waiting = _look(session, load, time.perf_counter() - start)
             if sent and not waiting:
                 break
+            if sent and time.perf_counter() - start - load.seconds > STUCK_SECONDS:
+                sys.exit(f"the detector has left runs unread for {STUCK_SECONDS} s after the load's end")
             time.sleep(WATCH_SECONDS)
     for each in sending:
         each.result()
