@@ -2,7 +2,7 @@
 
 import math
 from datetime import timedelta
-from time import monotonic
+from time import time
 
 from tracker.store import leases
 from tracker.store.columns import now
@@ -11,7 +11,10 @@ from tracker.workflows import deadlines, queue
 
 
 class Expiry:
-    """`look` is called every `interval`. A longer gap means a start, a freeze or an outage."""
+    """`look` is called every `interval`. A longer gap means a start, a freeze or an outage.
+
+    It goes by the wall clock, as leases do: a monotonic one stands still while the machine is suspended.
+    """
 
     def __init__(self, database: Database, lease_seconds: float) -> None:
         self.database, self.lease_seconds, self.interval = database, lease_seconds, lease_seconds / 4
@@ -19,15 +22,17 @@ class Expiry:
 
     def look(self) -> None:
         with self.database.write() as session:
+            # The time is taken after a query, since a database that hangs or is locked was away too.
+            overdue = leases.projects_overdue(session)
             # No heartbeat was stored meanwhile. On a full disk this fails too, until there is room.
-            if was_away := monotonic() - self._looked >= 2 * self.interval:
+            if was_away := time() - self._looked >= 2 * self.interval:
                 leases.renew_all(session, now() + timedelta(seconds=self.lease_seconds))
-            else:
+            elif overdue:
                 queue.expire(session)
         try:
             if was_away:
-                self._returned = monotonic()
-            elif monotonic() - self._returned >= self.lease_seconds:
+                self._returned = time()
+            elif time() - self._returned >= self.lease_seconds:
                 deadlines.enforce(self.database)
         finally:
-            self._looked = monotonic()
+            self._looked = time()

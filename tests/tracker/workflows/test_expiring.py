@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import event, update
 
 from tests.tables import contents
 from tracker.store.columns import now
@@ -18,7 +18,7 @@ class Watch:
     def __init__(self, service, monkeypatch):
         self.service, self.time, self.enforced = service, 0, []
         self.expiry = expiring.Expiry(service.database, 1000)
-        monkeypatch.setattr(expiring, "monotonic", lambda: self.time)
+        monkeypatch.setattr(expiring, "time", lambda: self.time)
         monkeypatch.setattr(deadlines, "enforce", lambda _: self.enforced.append(self.time))
 
     def look(self, after):
@@ -56,3 +56,13 @@ def test_the_time_is_counted_from_an_outages_end(watch, monkeypatch):
         with pytest.raises(Outage):
             watch.expiry.look()
     assert watch.look(250) == ("held", True)
+
+
+def test_a_database_that_hangs_during_a_look_was_away_too(watch):
+    def hang(*_):
+        watch.time += 2000
+
+    watch.look(0)
+    event.listen(watch.service.database.engine, "before_cursor_execute", hang, once=True)
+    watch.expiry.look()
+    assert watch.enforced == []
