@@ -54,7 +54,8 @@ class Crowd:
 
     def _work(self, lease: Lease, servers: list[Client], both: bool) -> None:
         first_try, self.holders[lease.job] = lease.job not in self.holders, lease.key
-        while first_try and lease.job in self.silent and self.holders[lease.job] == lease.key:
+        late = first_try and lease.job in self.silent
+        while late and self.holders[lease.job] == lease.key:
             if self.over.wait(1):
                 return
         with suppress(Refused):
@@ -66,6 +67,8 @@ class Crowd:
         else:
             taken = [self._send(servers[1], lease, answer)]
         self.answering.append(time.monotonic() - began)
+        if late and any(taken):
+            raise RuntimeError(f"job {lease.job} took an answer after it was given to another agent")
         if any(taken):
             self.accepted[lease.job, lease.key] = time.monotonic()
         else:
