@@ -10,7 +10,7 @@ from tracker.schema.readings import Figure, Lot, Reading, Stamp
 
 RUN_BYTES = 3_000_000
 """Of JSON, at most. A larger run is split."""
-# A batch takes the server about half a second, for which the project's other writers wait.
+# A batch takes the server a second or two at most, for which the project's other writers wait.
 BATCH_BYTES, BATCH_RUNS = 8_000_000, 15_000
 
 
