@@ -46,7 +46,7 @@ def alone(graph: torch.cuda.CUDAGraph, repeats: int = 31) -> float:
     for _ in range(repeats):
         start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
         filler.sum()
-        torch.cuda._sleep(200_000)  # The host queues the rest meanwhile.
+        torch.cuda._sleep(4_000_000)  # About 2 ms, in which the host queues the rest.
         start.record()
         graph.replay()
         end.record()
