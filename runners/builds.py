@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from runners import checkouts
+from runners import checkouts, disk
 from runners.machine import Machine
 from runners.problems import Problem, ending, read_log
 from runners.progress import Progress
@@ -74,4 +74,6 @@ def _run(command: str, timeout: float, shell: Shell, doing: str, progress: Progr
         else:
             failure = ending(status) + shell.isolation.hint(command)
         if status != 0:
+            # Asked now, since removing the folder makes room again.
+            failure += disk.hint(shell.folder)
             raise Problem(Verdict.FAILED, f"the build {failure}", read_log(log))

@@ -1,5 +1,6 @@
 """Real agents that are killed, frozen, told to stop, or cut off from their server."""
 
+import json
 import math
 import os
 import signal
@@ -8,8 +9,10 @@ from contextlib import suppress
 
 import psutil
 import pytest
+from click.testing import CliRunner
 from sqlalchemy import delete, update
 
+from laptime.cli import main
 from runners import disk
 from tests.faults.processes import until
 from tests.tables import contents
@@ -91,6 +94,18 @@ def test_a_failure_that_had_no_room_to_say_why_is_not_either(tmp_path, monkeypat
     monkeypatch.setattr(disk, "LEAST_BYTES", math.inf)
     with pytest.raises(InputError, match=r"status 1\nThe disk of .* is full"):
         disk.require_room(tmp_path, "the build exited with status 1")
+
+
+def test_a_failed_build_says_that_the_disk_was_full_before_its_folder_is_removed(tiny, monkeypatch):
+    monkeypatch.setenv("LAPTIME_CACHE_DIR", str(tiny.cache))
+    monkeypatch.setattr(disk, "LEAST_BYTES", math.inf)
+    tiny.configure('build = "false"')
+    done = CliRunner().invoke(main, ["compare", "HEAD", "--repo", str(tiny.root), "--json"])
+    [result] = json.loads(done.stdout)["results"]
+    monkeypatch.setattr(disk, "LEAST_BYTES", 0)
+    assert done.exit_code == 3
+    with pytest.raises(InputError, match="A disk of this machine is full"):
+        disk.require_room(tiny.root, result["trouble"]["reason"])
 
 
 def test_an_answer_outlives_its_agent_while_the_server_is_down(service, start_agent, gate, door, tmp_path):
