@@ -64,10 +64,10 @@ def send(project: Project, reading: Reading, sent: Sent, spare: Executor) -> Non
 def _bodies(batches: Iterable[list[Lot]]) -> Iterator[bytes]:
     """A batch's size is an estimate, which long versions or names far from ASCII can exceed."""
     for batch in batches:
-        if len(body := packed(batch)) <= grouping.BATCH_BYTES or not (half := len(batch) // 2):
+        if len(body := packed(batch)) <= grouping.BATCH_BYTES or len(batch) == 1:
             yield body
         else:
-            yield from _bodies([batch[:half], batch[half:]])
+            yield from _bodies(grouping.halves(batch))
 
 
 def _ahead(bodies: Iterator[bytes], spare: Executor) -> Iterator[bytes]:

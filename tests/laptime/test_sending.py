@@ -22,3 +22,10 @@ def test_a_batch_that_outgrows_its_estimate_is_halved_and_keeps_its_order(monkey
     assert max(map(len, bodies)) <= 4000
     sent = [lot.stamp.commit for body in bodies for lot in Batch(**json.loads(body)).lots()]
     assert sent == [f"{number:07}" for number in range(9)]
+
+
+def test_a_batch_is_halved_between_commits_so_that_equal_repeats_stay_together():
+    rows = "".join(f"{number:07},a,1,ms\n" for number in (1, 2, 2, 2, 2, 2))
+    batch = grouping.lots(formats.read(f"commit,case,value,unit\n{rows}".encode(), "file"))
+    assert [len(half) for half in grouping.halves(batch)] == [1, 5]
+    assert [len(half) for half in grouping.halves(batch[1:5])] == [2, 2]

@@ -75,6 +75,14 @@ def batches(runs: list[Lot]) -> Iterator[list[Lot]]:
         yield batch
 
 
+def halves(batch: list[Lot]) -> list[list[Lot]]:
+    """Cut between two commits, if there are two."""
+    places = range(1, len(batch))
+    between = [at for at in places if batch[at - 1].stamp.commit != batch[at].stamp.commit]
+    cut = min(between or places, key=lambda at: abs(2 * at - len(batch)))
+    return [batch[:cut], batch[cut:]]
+
+
 def _parts(run: Lot) -> list[tuple[Lot, int]]:
     """Each with more than its JSON takes, unless its names are far from ASCII."""
     stamp = run.stamp
