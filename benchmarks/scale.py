@@ -115,10 +115,10 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, metavar="DIR", help="fill databases there once, and reuse them")
     parser.add_argument("--fill-only", action="store_true", help="with --keep: measure nothing yet")
     parser.add_argument("--only", default="", help="the columns whose names hold this text")
-    parser.add_argument("--seconds", type=float, help="of uploads in runs of 100; by default 100")
+    parser.add_argument("--seconds", type=float, help="of uploads in runs of 100; by default 180")
     parser.add_argument("--servers", type=int, default=1, help="processes that share the database")
     options = parser.parse_args()
-    options.seconds = options.seconds or (5 if options.quick else 100)
+    options.seconds = options.seconds or (5 if options.quick else 180)
     sizes = (
         {"100,000": (200, 500)}
         if options.quick

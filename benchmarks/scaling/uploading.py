@@ -9,7 +9,7 @@ from tracker.store.database import Database
 
 CLIENTS = 4
 FAILED = "FAILED"
-TELLING_SECONDS = 60
+TELLING_SECONDS = 150
 """The wait settles after two passes of the detector, which must fit in the load's first half."""
 Figures = dict[str, str]
 Cpu = Callable[[], float]
