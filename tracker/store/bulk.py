@@ -10,12 +10,16 @@ from pydantic_core import to_json
 from sqlalchemy import (
     ARRAY,
     JSON,
+    Boolean,
+    Column,
     Connection,
     Dialect,
     Executable,
     Table,
     TypeDecorator,
     bindparam,
+    func,
+    select,
 )
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.compiler import compiles
@@ -93,6 +97,14 @@ def plain(session: Session, query: Executable, given: Mapping[str, Any] | None =
         return list(result.cursor.fetchall())
 
 
+def last_id(session: Session, key: QueryableAttribute[int]) -> int:
+    """While a project is locked, its rows above this id are the ones just added.
+
+    Queries for them add 0 to their owner's id, so that the planner goes by the row's id.
+    """
+    return session.scalar(select(func.max(key))) or 0
+
+
 def insert_all(session: Session, kind: type[Row], columns: Mapping[str, Sequence[Any]], **same: Any) -> None:
     """`columns` has each row's value, and `same` what all rows share. Defaults are not applied."""
     if not (count := len(next(iter(columns.values())))):
@@ -127,11 +139,15 @@ def insert_all(session: Session, kind: type[Row], columns: Mapping[str, Sequence
 @functools.lru_cache(32)
 def _converters(dialect: Dialect, table: Table, names: tuple[str, ...]) -> dict[str, Any]:
     """What turns each column's values into the driver's."""
-    kinds = {name: table.c[name].type for name in names}
-    return {
-        name: _json if isinstance(kind, JSON) else kind.dialect_impl(dialect).bind_processor(dialect)
-        for name, kind in kinds.items()
-    }
+    return {name: _converter(dialect, table.c[name]) for name in names}
+
+
+def _converter(dialect: Dialect, column: Column[Any]) -> Any:
+    if isinstance(column.type, JSON):
+        return _json
+    if isinstance(column.type, Boolean) and not column.nullable:
+        return None if dialect.supports_native_boolean else int
+    return column.type.dialect_impl(dialect).bind_processor(dialect)
 
 
 @functools.lru_cache(32)

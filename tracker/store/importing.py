@@ -66,7 +66,7 @@ def add_commits(
     if position is not None:
         later = update(CommitRow).filter_by(project_id=project_id).where(CommitRow.position >= position)
         session.execute(later.values(position=CommitRow.position + len(stamps)))
-    shas, last = [sha for sha, _ in stamps], _last_id(session, CommitRow.id)
+    shas, last = [sha for sha, _ in stamps], bulk.last_id(session, CommitRow.id)
     columns: dict[str, Sequence[Any]] = {
         "sha": shas,
         "parent": [stamp.parents[0] if stamp.parents else None for _, stamp in stamps],
@@ -79,14 +79,6 @@ def add_commits(
         CommitRow.id > last, CommitRow.project_id + 0 == project_id
     )
     return {sha: (commit_id, position is not None) for sha, commit_id in bulk.plain(session, added)}
-
-
-def _last_id(session: Session, key: QueryableAttribute[int]) -> int:
-    """While a project is locked, its rows above this id are the ones just added.
-
-    Queries for them add 0 to the project's id, so that the planner goes by the row's id.
-    """
-    return session.scalar(select(func.max(key))) or 0
 
 
 def stored_samples(session: Session, commit_ids: Collection[int], series_ids: Collection[int]) -> Stored:
@@ -119,7 +111,7 @@ def taken_names(session: Session, project_id: int, names: Collection[str]) -> se
 
 def add_runs(session: Session, project_id: int, runs: Sequence[tuple[str, int, int, Stamp]]) -> list[Holder]:
     """Each has a name and the ids of its commit and its testbed. Return them in order."""
-    last = _last_id(session, RunRow.id)
+    last = bulk.last_id(session, RunRow.id)
     columns: dict[str, Sequence[Any]] = {
         "name": [run[0] for run in runs],
         "commit_id": [run[1] for run in runs],

@@ -32,7 +32,7 @@ class Prepared:
         self._statement = statement
         self._by_dialect: dict[str, _Compiled] = {}
 
-    def rows(self, session: Session, **given: Any) -> list[Sequence[Any]]:
+    def rows(self, session: Session, **given: Any) -> list[Any]:
         connection = session.connection()
         dialect, pooled = connection.dialect, connection.connection
         if dialect.name not in self._by_dialect:

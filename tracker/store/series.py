@@ -18,10 +18,15 @@ from tracker.store.projects import digest
 
 # Looking a series up takes several times its own memory.
 _AT_ONCE = 5000
-_FOUND = select(SeriesRow.digest, SeriesRow.id).filter_by(testbed_id=bindparam("testbed"))
-_FOUND = _FOUND.where(bulk.among(SeriesRow.digest, "digests"))
-_IDS = Prepared(_FOUND)
-_KNOWN = Prepared(_FOUND.add_columns(SeriesRow.unit, SeriesRow.lower_is_better, SeriesRow.gates))
+_IDS = select(SeriesRow.digest, SeriesRow.id)
+_ADDED = Prepared(
+    _IDS.where(SeriesRow.id > bindparam("last"), SeriesRow.testbed_id + 0 == bindparam("testbed"))
+)
+_KNOWN = Prepared(
+    _IDS.add_columns(SeriesRow.unit, SeriesRow.lower_is_better, SeriesRow.gates)
+    .filter_by(testbed_id=bindparam("testbed"))
+    .where(bulk.among(SeriesRow.digest, "digests"))
+)
 
 
 class Known(NamedTuple):
@@ -63,15 +68,16 @@ def locate(session: Session, testbed_id: int, wanted: Sequence[tuple[Series | Fi
     if regated:
         session.execute(update(SeriesRow), regated)
     if digests:
-        _add(session, testbed_id, digests, [latest[key] for key in digests.values()])
-        for stored, series_id in _IDS.rows(session, testbed=testbed_id, digests=list(digests)):
-            like = latest[key := digests[stored]]
-            known[key] = Known(series_id, like.unit, like.lower_is_better, True)
+        likes, last = [latest[key] for key in digests.values()], bulk.last_id(session, SeriesRow.id)
+        _add(session, testbed_id, digests, likes)
+        ids = dict(_ADDED.rows(session, testbed=testbed_id, last=last))
+        for (stored, key), like in zip(digests.items(), likes, strict=True):
+            known[key] = Known(ids[stored], like.unit, like.lower_is_better, True)
     return [known[key] for key in keys]
 
 
 def _stored(session: Session, testbed_id: int, digests: Iterable[str]) -> Sequence[Any]:
-    return _KNOWN.rows(session, testbed=testbed_id, digests=list(digests))
+    return _KNOWN.rows(session, testbed=testbed_id, digests=sorted(digests))
 
 
 def _add(

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.responses import JSONResponse
 
 from tracker import formats
 from tracker.schema.basics import MAX_ID, Name
@@ -25,18 +26,22 @@ from tracker.schema.results import case_name, case_parts
 from tracker.store import aliases, exporting
 from tracker.workflows import histories, importing, renaming
 from web.api.access import Readable, Writable
-from web.context import Db, Reading
+from web.api.shortcut import shortcut
+from web.context import Db, Reading, database_of
 
 MAX_MEASUREMENTS = 10_000
 router = APIRouter(tags=["imports"])
 # A file takes many times its size in memory while it is read, and threads would be no quicker.
 _one_at_a_time = threading.Lock()
-_LARGE_FILE, _LARGE_BATCH = 200_000, 1000
+_LARGE_FILE, _LARGE_BATCH = 200_000, 50_000
 _FILE = {"requestBody": {"required": True, "content": {"*/*": {"schema": {"type": "string"}}}}}
 
 
 async def _body(request: Request, _: Writable) -> bytes:
     return await request.body()
+
+
+Content = Annotated[bytes, Depends(_body)]
 
 
 @contextmanager
@@ -56,7 +61,7 @@ def import_file(
     project: str,
     owner: Writable,
     options: Annotated[Options, Query()],
-    content: Annotated[bytes, Depends(_body)],
+    content: Content,
     database: Db,
 ) -> Receipt:
     """The body is a result file, as its tool wrote it."""
@@ -67,11 +72,30 @@ def import_file(
     raise formats.nothing_in(reading)
 
 
-@router.post("/projects/{project}/batches")
-def import_batch(project: str, owner: Writable, batch: Batch, database: Db) -> Receipt:
+def import_batch(project: str, owner: Writable, batch: Batch, content: Content, database: Db) -> Receipt:
     """Many runs at once, as `laptime import` sends them. What is stored already is left out."""
-    with _importing(large=sum(len(run.results) for run in batch.runs) > _LARGE_BATCH):
+    with _importing(large=len(content) > _LARGE_BATCH):
         return importing.receive_batch(database, owner.id, batch.lots())
+
+
+def _import_quickly(request: Request, project_id: int, body: bytes) -> Response | None:
+    with _importing(large=len(body) > _LARGE_BATCH):
+        try:
+            lots = Batch.model_validate_json(body).lots()
+        except ValueError:
+            return None
+        receipt = importing.receive_batch(database_of(request), project_id, lots)
+        # Or the garbage collector would walk them all as soon as it is back.
+        del lots
+    return JSONResponse(receipt.model_dump())
+
+
+router.add_api_route(
+    "/projects/{project}/batches",
+    import_batch,
+    methods=["POST"],
+    route_class_override=shortcut(_import_quickly),
+)
 
 
 @router.get("/projects/{project}/runs")

@@ -52,6 +52,29 @@ def test_a_bad_run_is_named_and_nothing_is_stored(service, bad, cause):
     assert history(service) == []
 
 
+def test_a_batch_is_answered_alike_on_the_shortcut_and_on_the_usual_way(service):
+    service.create(follow=False)
+
+    def answers(digit, kind):
+        good = run(digit * 7, (0, [1, 2.5]), date="2026-01-31T14:00:00+01:00")
+        asked = [("write", good), ("write", good), ("write", good | {"date": "soon"}), ("read", good)]
+        for scope, one in asked:
+            headers = {"Authorization": f"Bearer {service.tokens[scope]}", "Content-Type": kind}
+            body = {"series": [SERIES], "runs": [one]}
+            reply = service.client.post("/api/v1/projects/engine/batches", headers=headers, json=body)
+            yield reply.status_code, reply.json()
+
+    short = list(answers("a", "application/json"))
+    assert [(status, body.get("stored")) for status, body in short] == [
+        (200, 1),
+        (200, 0),
+        (422, None),
+        (403, None),
+    ]
+    assert list(answers("b", "application/json; charset=utf-8")) == short
+    assert history(service) == [("a" * 7, [1, 2.5]), ("b" * 7, [1, 2.5])]
+
+
 def test_a_small_batch_cannot_stand_for_a_huge_file(service):
     service.create(follow=False)
     wide = SERIES | {"params": {str(key): "x" * 1000 for key in range(50)}}
