@@ -1,5 +1,7 @@
 """Gathers what a reader finds, and applies the rules that all formats share."""
 
+import functools
+import itertools
 import marshal
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
@@ -7,7 +9,7 @@ from typing import Any, TypeVar
 from tracker.errors import InputError
 from tracker.formats.naming import HIDDEN, cleaned, is_secret
 from tracker.formats.notation import Ambiguous
-from tracker.formats.records import Record, Unreadable
+from tracker.formats.records import Fields, Record, Unreadable, without
 from tracker.formats.rows import Row
 from tracker.schema.basics import Value
 from tracker.schema.imports import Options
@@ -34,7 +36,7 @@ class Collector:
         self.directions = [(glob, False) for glob in options.higher_is_better]
         self.directions += [(glob, True) for glob in options.lower_is_better]
         self._stamps: dict[Any, Stamp] = {}
-        self._outcomes: dict[tuple[object, bytes], Any] = {}
+        self._outcomes: dict[tuple[object, ...], Any] = {}
 
     def each(self, items: Iterable[Item], read: Callable[[Item, "Collector"], None]) -> None:
         """Read records, or the rows within one. A malformed one costs only itself."""
@@ -54,15 +56,21 @@ class Collector:
 
     def once(self, work: Callable[[Any, "Collector"], Outcome], cells: Any) -> Outcome:
         """Rows repeat their settings, so they share what follows from them. Nobody may change that."""
-        try:
-            # Unlike a tuple, this key takes lists, and tells 1 from 1.0 and true.
-            key = (work, marshal.dumps(cells))
-        except ValueError:
-            raise Unreadable("a row nests too deeply") from None
-        if (outcome := self._outcomes.get(key)) is None:
-            if len(self._outcomes) >= _MOST_REMEMBERED:
-                self._outcomes.clear()
-            outcome = self._outcomes[key] = work(cells, self)
+        key = (work, _key(cells))
+        return self._outcomes.get(key) or self._remembered(key, work(cells, self))
+
+    def once_without(
+        self, work: Callable[[Fields, "Collector"], Outcome], fields: Fields, varying: tuple[str, ...]
+    ) -> Outcome:
+        """Like `once`, for all of a row's fields but those that vary."""
+        names = tuple(fields)
+        key = (work, names, _key([*itertools.compress(fields.values(), _steady(names, varying))]))
+        return self._outcomes.get(key) or self._remembered(key, work(without(fields, varying), self))
+
+    def _remembered(self, key: tuple[object, ...], outcome: Outcome) -> Outcome:
+        if len(self._outcomes) >= _MOST_REMEMBERED:
+            self._outcomes.clear()
+        self._outcomes[key] = outcome
         return outcome
 
     def skip(
@@ -101,6 +109,19 @@ class Collector:
         if hints:
             self.hinted.append(row)
         return row
+
+
+def _key(cells: Any) -> bytes:
+    """Unlike a tuple, it takes lists, and tells 1 from 1.0 and true. Version 2 is the quickest."""
+    try:
+        return marshal.dumps(cells, 2)
+    except ValueError:
+        raise Unreadable("a row nests too deeply") from None
+
+
+@functools.lru_cache(maxsize=10)
+def _steady(names: tuple[str, ...], varying: tuple[str, ...]) -> list[bool]:
+    return [name not in varying for name in names]
 
 
 def _named(given: tuple[str, dict[str, Value]], into: Collector) -> tuple[str, dict[str, Value], str]:

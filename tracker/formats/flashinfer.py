@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from tracker.formats.collecting import Collector
 from tracker.formats.flashinfer_settings import settings
 from tracker.formats.naming import testbed_of
-from tracker.formats.records import Fields, Record, Unreadable, text, without
+from tracker.formats.records import Fields, Record, Unreadable, text
 from tracker.formats.rows import Metric
 from tracker.schema.basics import Value
 from tracker.schema.findings import Expectation
@@ -31,7 +31,7 @@ def read(records: Iterable[Record], into: Collector) -> None:
 
 def _row(record: Record, into: Collector) -> None:
     fields = record.fields
-    row = into.row(*into.once(_case, without(fields, _MEASURED)))
+    row = into.row(*into.once_without(_case, fields, _MEASURED))
     if row.add(LATENCY, fields["median_time"]):
         for key, metric in RATES.items():
             if not _NO_RATE.fullmatch(text(fields.get(key))):

@@ -8,7 +8,7 @@ from typing import Any
 from tracker.formats.collecting import Collector
 from tracker.formats.llama_settings import BACKEND_FLAGS, SHORT_NAMES, settings
 from tracker.formats.naming import commit_or_none, testbed_of
-from tracker.formats.records import Fields, Record, Unreadable, shown, text, without
+from tracker.formats.records import Fields, Record, Unreadable, shown, text
 from tracker.formats.rows import Metric
 from tracker.schema.basics import Value
 from tracker.schema.readings import Stamp
@@ -35,7 +35,7 @@ def read(records: Iterable[Record], into: Collector) -> None:
 
 def _test(record: Record, into: Collector) -> None:
     fields = _spelled_out(record) if "t/s" in record.fields else record.fields
-    backend, params, hints = into.once(_setting, (without(fields, _OF_ONE_TEST), "t/s" in fields))
+    backend, params, hints = into.once_without(_setting, fields, _OF_ONE_TEST)
     prompt, generated = record.setting(fields["n_prompt"]), record.setting(fields["n_gen"])
     params = params | {"n_prompt": prompt, "n_gen": generated}
     if record.section:
@@ -46,9 +46,9 @@ def _test(record: Record, into: Collector) -> None:
         row.add(LATENCY, fields.get("avg_ns"), fields.get("samples_ns"))
 
 
-def _setting(given: tuple[Fields, bool], into: Collector) -> tuple[str, dict[str, Value], dict[str, Value]]:
+def _setting(fields: Fields, into: Collector) -> tuple[str, dict[str, Value], dict[str, Value]]:
     """The backend, the params and the hints."""
-    (fields, markdown), record = given, into.record
+    record, markdown = into.record, "t/s" in into.record.fields
     if not text(fields["model_type"]):
         raise Unreadable("a row has no model")
     flagged = (flag for flag in BACKEND_FLAGS if fields.get(flag) and record.setting(fields[flag]))
