@@ -15,11 +15,13 @@ _PERF = re.compile(
     r"(?P<backend>\S{1,200}) *:: median time (?P<median_time>\S+) ms"
     r"(?:.*? tflops (?P<tflops>\S+) TFLOPs/sec)?(?:.*? tb_per_sec (?P<tb_per_sec>\S+) TB/sec)?"
 )
+_SIGNS = (":: median time ", "args = Namespace(routine=")
 _FACT = re.compile(r"(?:FlashInfer (version): |(gpu_name) = ')([^'\n]+)")
 
 
 def is_log(text: str) -> bool:
-    return ":: median time " in text or "args = Namespace(routine=" in text
+    """A sign that follows a quotation mark is within JSON, as in a commit message."""
+    return any(sign in text and re.search(f'(?m)^[^"\\n]*{re.escape(sign)}', text) for sign in _SIGNS)
 
 
 def records(text: str, into: Collector) -> Iterator[Record]:

@@ -40,6 +40,9 @@ def find_header(text: str, fits: Fits) -> tuple[int, str, Fields] | None:
     for index, line in enumerate(itertools.islice(lines(text), MAX_PREAMBLE)):
         if len(line) > _LONGEST_HEADER or line.lstrip().startswith(("{", "[")):
             continue
+        # A text within JSON, such as a commit message, may quote a table.
+        if '":' in line or "\\n" in line:
+            continue
         for delimiter in "|,;\t":
             if line.count(delimiter) > 1:
                 cells = piped(line) if delimiter == "|" else _split(line, delimiter)
