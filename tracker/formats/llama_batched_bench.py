@@ -1,4 +1,4 @@
-"""llama-batched-bench, as JSON Lines or Markdown."""
+"""llama-batched-bench, and ik_llama.cpp's llama-sweep-bench, as JSON Lines or Markdown."""
 
 import functools
 import math
@@ -90,15 +90,17 @@ def _row(record: Record, into: Collector) -> None:
     params, hints = into.once(_settings, {key: given[key] for key in DEFAULTS if key in given})
     if not given:
         into.note("The line of settings above the table is missing, so its cases have none.")
-    sizes = (("pp", "pp"), ("tg", "tg"), ("batch", "b" if markdown else "pl"))
+    # llama-sweep-bench has one sequence and no total, and its rows differ in how full the cache is.
+    sweep = "n_kv" in fields and fields.keys().isdisjoint(("b", "pl", "speed", "s_t/s"))
+    sizes = (("pp", "pp"), ("tg", "tg"), ("n_kv", "n_kv") if sweep else ("batch", "b" if markdown else "pl"))
     params = params | {name: record.setting(fields[key]) for name, key in sizes}
     if odd := [name for name, _ in sizes if not isinstance(params[name], int)]:
         raise Unreadable(f"{odd[0]} must be a whole number, not {shown(params[odd[0]])}")
     if markdown:
         around = {"model_file": _logged_model(record.above), "section": record.section}
         hints = hints | {key: value for key, value in around.items() if value}
-    row = into.row("llama-batched-bench", params, into.stamp(), hints)
-    for count, keys, columns, phase in PHASES:
+    row = into.row("llama-sweep-bench" if sweep else "llama-batched-bench", params, into.stamp(), hints)
+    for count, keys, columns, phase in PHASES[:2] if sweep else PHASES:
         rate, time = columns if markdown else keys
         if not params[count]:
             row.skip("zero", f"{count} is 0, so nothing was measured", METRICS[phase][0].name)

@@ -17,6 +17,7 @@ DEFAULTS: dict[str, tuple[Value, ...]] = {
     **dict.fromkeys(("type_k", "type_v"), ("f16",)),
     "fit_min_ctx": (0,),
     "low_vram": (0,),
+    "rtr": (0,),
     "n_batch": (2048,),
     "n_ubatch": (512,),
     "cpu_mask": ("0x0",),
@@ -47,6 +48,9 @@ SHORT_NAMES = {
     "ot": "tensor_buft_overrides",
     "fitt": "fit_target",
     "fitc": "fit_min_ctx",
+    "mla": "mla_attn",
+    "amb": "attn_max_batch",
+    "fmoe": "fused_moe",
     "model": "model_type",
     "backend": "backends",
 }
@@ -56,7 +60,10 @@ _NO_SETTINGS = {
     *BACKEND_FLAGS,
     *("model_filename", "model_type", "model_size", "model_n_params", "size", "params"),
     *("backends", "n_threads", "n_gpu_layers", ""),
+    *("rss_hwm_mib", "vram_delta_mib", "rss_hwm", "vram_delta"),
 }
+# ik_llama.cpp's JSON and CSV. Its repack is off by default, unlike llama.cpp's, and Markdown calls it rtr.
+_OF_FORK = {"repack": "rtr", "override_tensor": "tensor_buft_overrides"}
 
 
 def settings(
@@ -64,6 +71,8 @@ def settings(
 ) -> tuple[dict[str, Value], dict[str, Value]]:
     """The params, and the hints: what only some formats give, and columns that this version doesn't know."""
     setting = record.setting
+    if "backends" not in fields:
+        fields = {_OF_FORK.get(key, key): cell for key, cell in fields.items()}
     count = record.number(fields["model_n_params"]) if "model_n_params" in fields else None
     rounded = "" if count is None else f"{count / 1e6:.2f}M" if count < 1e9 else f"{count / 1e9:.2f}B"
     params: dict[str, Value] = {

@@ -11,6 +11,8 @@ from tracker.formats.records import Record
 from tracker.formats.tables import Fits, lines, misfit, named, piped
 
 _HEADING = re.compile(r"(#{1,6}) (.+)")
+# llama-bench prints the patterns of -ot with their own bars, which touch no space.
+_SPACED_BAR = re.compile(r"(?<!\S)\|(?!\S)")
 
 
 @dataclass
@@ -27,13 +29,19 @@ def records(text: str, fits: Fits, into: Collector, decimal: str | None) -> Iter
     for table in _tables(text, fits, into):
         below = "".join(table.below)
         for number, line in table.rows:
-            cells = piped(line)
+            cells = _cells(line, len(table.names))
             unclosed = line.lstrip().startswith("|") and not line.rstrip().endswith("|")
             if unclosed or len(cells) != len(table.names):
                 into.skip("incomplete", misfit(len(cells) - unclosed, len(table.names)), line=number)
             else:
                 fields = dict(zip(table.names, cells, strict=True))
                 yield Record(number, fields, notation, table.above, below, table.section)
+
+
+def _cells(line: str, columns: int) -> list[str]:
+    if len(cells := piped(line)) > columns and len(wide := _SPACED_BAR.split(line)[1:-1]) == columns:
+        return [cell.strip(" `").replace("\\|", "|") for cell in wide]
+    return cells
 
 
 def _tables(text: str, fits: Fits, into: Collector) -> Iterator[_Table]:
