@@ -22,7 +22,7 @@ _OF_ONE_TEST = (
     *("avg_ns", "stddev_ns", "avg_ts", "stddev_ts", "samples_ns", "samples_ts"),
 )
 _ON_CPU = {"CPU", "BLAS", "ZENDNN"}
-_TEST = re.compile(r"(?:pp ?(\d{1,9}))?\+?(?:tg ?(\d{1,9}))?(?: ?@ ?d(\d{1,9}))?", re.I)
+_TEST = re.compile(r"(?:pp ?(\d{1,9}))?\+?(?:tg ?(\d{1,9}))?(?: ?@ ?(?:d|pp)(\d{1,9}))?", re.I)
 
 
 def fits(fields: Fields) -> bool:
@@ -35,6 +35,9 @@ def read(records: Iterable[Record], into: Collector) -> None:
 
 def _test(record: Record, into: Collector) -> None:
     fields = _spelled_out(record) if "t/s" in record.fields else record.fields
+    # ik_llama.cpp's tg64@pp512 times only what it generates, so its prompt is a depth.
+    if "test" in fields and "n_depth" not in fields and "@" in text(fields["test"]):
+        fields = fields | {"n_prompt": 0, "n_depth": fields["n_prompt"]}
     backend, params, hints = into.once_without(_setting, fields, _OF_ONE_TEST)
     prompt, generated = record.setting(fields["n_prompt"]), record.setting(fields["n_gen"])
     params = params | {"n_prompt": prompt, "n_gen": generated}

@@ -72,3 +72,9 @@ def test_a_sweep_over_the_caches_depth_has_a_case_for_each(lines):
         "llama-sweep-bench/n_kv=0,pp=512,tg=128": 2.9,
         "llama-sweep-bench/n_kv=512,pp=512,tg=128": 2.6,
     }
+
+
+def test_generating_after_a_prompt_is_a_depth_and_not_the_two_together():
+    after, together = (llama({"test": test}, n_gen=64) for test in ("tg64@pp512", "pp512+tg64"))
+    at_depth = gating(read(llama({"test": "tg64 @ d512"})[0]))
+    assert gating(read(after[0])) == gating(read(after[1])) == at_depth != gating(read(together[1]))
