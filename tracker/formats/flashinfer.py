@@ -32,7 +32,9 @@ def read(records: Iterable[Record], into: Collector) -> None:
 def _row(record: Record, into: Collector) -> None:
     fields = record.fields
     row = into.row(*into.once_without(_case, fields, _MEASURED))
-    if row.add(LATENCY, fields["median_time"]):
+    if "refcheck_passed" in fields and text(fields["refcheck_passed"]).lower() == "false":
+        row.skip("failed", "its output differs from the reference")
+    elif row.add(LATENCY, fields["median_time"]):
         for key, metric in RATES.items():
             if not _NO_RATE.fullmatch(text(fields.get(key))):
                 row.add(metric, fields[key])

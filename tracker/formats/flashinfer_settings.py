@@ -11,13 +11,28 @@ _NO_SETTINGS = {
     *("refcheck", "allow_output_mismatch", "generate_repro_command", "repro_command", "verbose"),
     *("note", "notes", "comment", "comments", "remark", "remarks"),
     *("output_path", "num_iters", "dry_run_iters", "autotune_cache", "use_cupti", "use_cuda_events"),
-    # These follow from other settings.
+    *("capture_telemetry", "sm_count"),
+    # These follow from other settings, or the library picks them.
     *("avg_actual_seq_len", "routing_method_type", "gated_act_type", "resolved_backend"),
+    *("timing_metric", "tactic", "kda_variant", "kda_variant_policy"),
 }
+# Some routines have more columns of what they measured or checked.
+_OUTCOME = re.compile(r"(_time|_[mu]s|relative_l2|_passed|workspace_bytes|cuda_ops)$")
 # The log lists every argument of a routine's family, and the CSV only some. So a case leaves out these
 # defaults, each of the routines that match a pattern.
 DEFAULTS: dict[str, dict[str, Value]] = {
     "": {"random_seed": 42},
+    "^Batch|_mla_dsv4": {
+        "spec_dec_mask": "causal",
+        "calls_per_sample": 1,
+        "is_var_seq": True,
+        "cute_dsl_impl": "auto",
+        "softmax_rescale_threshold_log2": 0,
+        "swa_topk": 128,
+        "compressed_topk": 1920,
+        "compressed_page_size": 64,
+        "kv_layout": "HND",
+    },
     "gemm|mm_": {
         "batch_size": 1,
         "tile_size": 128,
@@ -36,6 +51,7 @@ DEFAULTS: dict[str, dict[str, Value]] = {
         "fp4_mode": "nvfp4",
         "cutlass_variant": "base",
         "weight_dtype": "bfloat16",
+        "cold_l2_cache": True,
     },
     "rmsnorm": {"scale": 1, "out_dtype": "fp8_e4m3"},
     "quantize": {"alignment": 32, "global_scale": 1, "sf_layout": "128x4", "sf_vec_size": 16},
@@ -63,7 +79,12 @@ _ONLY_FOR = {
     "num_kv_heads": "^(?!BatchMLA)",
 }
 # A setting that equals this other one says nothing new.
-_IMPLIED_BY = {"local_num_experts": "num_experts", "rotary_dim": "head_dim", "num_rows": "batch_size"}
+_IMPLIED_BY = {
+    "local_num_experts": "num_experts",
+    "rotary_dim": "head_dim",
+    "num_rows": "batch_size",
+    "v_dtype": "kv_dtype",
+}
 
 
 @functools.lru_cache(maxsize=200)
@@ -77,18 +98,21 @@ def _rules(routine: str) -> tuple[set[str], dict[str, Value]]:
 def settings(record: Record, fields: Fields, routine: str) -> dict[str, Value]:
     if "" in fields and "case_tag" in fields:
         fields["case_tag"] = _whole_tag(fields)
-    # The log says what `auto` chose, and the CSV has that in a column of its own.
-    if text(fields.get("backend")).startswith("auto("):
-        fields["backend"] = "auto"
+    fields["backend"] = _backend(fields)
+    # Only the log and newer CSVs say this twice.
+    if fields["backend"].endswith("_autotune"):
+        fields.pop("autotune", None)
     if activation := text(fields.pop("activation_type", None)):
         fields["gated_act"] = _activation(activation)
     ignored, defaults = _rules(routine)
     params: dict[str, Value] = {}
     for key, cell in fields.items():
-        if cell == "" or key in ignored or cell in ("None", None):
+        if cell == "" or key in ignored or cell in ("None", None) or _OUTCOME.search(key):
             continue
+        # The log's arguments have this prefix, and the CSV's columns don't.
+        key = key.removeprefix("mla_")
         value = record.setting(_dtype(text(cell)) if key.endswith("dtype") else cell)
-        if value is not False and value != defaults.get(key):
+        if (value is not False or key in defaults) and value != defaults.get(key):
             params[key] = value
     for key, other in _IMPLIED_BY.items():
         if key in params and params[key] == params.get(other):
@@ -96,10 +120,27 @@ def settings(record: Record, fields: Fields, routine: str) -> dict[str, Value]:
     # The CSV of this routine has the inputs' type where the log has an argument that it ignores.
     if routine == "cutlass_fused_moe" and params.get("weight_dtype") == params.get("input_dtype"):
         params.pop("weight_dtype", None)
+    # These routines take the family's default type to mean nvfp4, which the CSV then has.
+    if routine.endswith("fp4quant"):
+        params.setdefault("out_dtype", "nvfp4")
     # The log is printed before use_cupti is derived from use_cuda_events.
     if record.setting(fields.get("use_cupti", "")) is True or fields.get("use_cuda_events") == "False":
         params["use_cupti"] = True
     return params
+
+
+def _backend(fields: Fields) -> str:
+    name = text(fields.get("backend"))
+    # The log says what `auto` chose, and the CSV has that in a column of its own.
+    if name.startswith("auto("):
+        return "auto"
+    # Older logs cut the name at 8 or 15 characters.
+    if len(name) in (8, 15):
+        asked = re.findall(r"[\w-]+", text(fields.get("backends")))
+        if fields.get("autotune") == "True":
+            asked += [f"{each}_autotune" for each in asked or [name.rpartition("_")[0]]]
+        name = min((each for each in asked if each.startswith(name)), key=len, default=name)
+    return name.replace("trtllm-gen-native", "trtllm-native")
 
 
 def _dtype(name: str) -> str:

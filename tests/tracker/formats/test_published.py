@@ -78,3 +78,51 @@ def test_generating_after_a_prompt_is_a_depth_and_not_the_two_together():
     after, together = (llama({"test": test}, n_gen=64) for test in ("tg64@pp512", "pp512+tg64"))
     at_depth = gating(read(llama({"test": "tg64 @ d512"})[0]))
     assert gating(read(after[0])) == gating(read(after[1])) == at_depth != gating(read(together[1]))
+
+
+def flashinfer_csv(routine, **cells):
+    cells = {"routine": routine, "median_time": 0.5, "backend": "cuda"} | cells
+    return read(f"{','.join(cells)}\n{','.join(map(str, cells.values()))}\n")
+
+
+@pytest.mark.parametrize(
+    ("routine", "arguments", "printed", "cells"),
+    [
+        ("mm_fp4", "backends=['cudnn'], autotune=True", "cudnn_autotune", {"backend": "cudnn_autotune"}),
+        ("mm_fp4", "backends=['cutlass'], autotune=True", "cutlass_autotun", {"backend": "cutlass_autotune"}),
+        ("fused_moe", "autotune=True", "cutlass_autotun", {"backend": "cutlass_autotune", "autotune": True}),
+        (
+            "BatchDecode",
+            "backends=['fa2', 'trtllm-gen-native']",
+            "trtllm-gen-nati",
+            {"backend": "trtllm-native"},
+        ),
+        ("BatchDecode", "backends=['cute-dsl-prims', 'cute-dsl']", "cute-dsl", {"backend": "cute-dsl"}),
+        ("rmsnorm_fp4quant", "out_dtype='fp8_e4m3'", "cuda", {"out_dtype": "nvfp4"}),
+        ("BatchMLA", "mla_is_var_seq='false', spec_dec_mask='causal'", "cuda", {"is_var_seq": False}),
+    ],
+)
+def test_flashinfers_log_and_csv_agree(routine, arguments, printed, cells):
+    log = f"[INFO] args = Namespace(routine='{routine}', {arguments})\n[PERF] {printed}:: median time 0.5 ms"
+    assert gating(read(log)) == gating(flashinfer_csv(routine, **cells))
+
+
+@pytest.mark.parametrize(
+    ("routine", "added", "same"),
+    [
+        ("BatchDecode", {"v_dtype": "torch.bfloat16", "timing_metric": "cupti", "calls_per_sample": 1}, True),
+        ("BatchDecode", {"swa_topk": 128, "compressed_topk": 1920, "kv_layout": "HND"}, True),
+        ("fused_moe", {"prequantized_median_time": 0.41, "relative_l2": 0.002, "tactic": 17}, True),
+        ("causal_conv1d_fn", {"conv_host_submit_us": 11.5, "refcheck_passed": True}, True),
+        ("BatchDecode", {"v_dtype": "fp8_e4m3"}, False),
+        ("BatchMLA", {"is_var_seq": False}, False),
+    ],
+)
+def test_flashinfers_added_columns_start_a_series_only_if_they_are_other_settings(routine, added, same):
+    old, new = (gating(flashinfer_csv(routine, kv_dtype="bfloat16", **more)) for more in ({}, added))
+    assert (old == new) is same
+
+
+def test_a_kernel_with_the_wrong_output_has_failed():
+    reading = flashinfer_csv("fused_moe", refcheck_passed=False)
+    assert (reading.results, [each.kind for each in reading.skipped]) == ([], ["failed"])
