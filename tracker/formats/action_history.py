@@ -1,13 +1,13 @@
 """github-action-benchmark's data.js: every suite's whole history."""
 
 import functools
+import re
 from collections.abc import Iterable
 from typing import Any
 
-from tracker.formats import directions
+from tracker.formats import aggregates, directions
 from tracker.formats.action_benchmark import metric_and_unit
 from tracker.formats.collecting import Collector
-from tracker.formats.google_benchmark import AGGREGATE
 from tracker.formats.naming import commit_or_none
 from tracker.formats.records import Fields, Record, Unreadable, listed, mapping, moment, shown, text
 from tracker.formats.rows import Metric
@@ -18,8 +18,10 @@ DEFAULT_SUITE = "Benchmark"
 # Only these state a direction. For other tools the unit does: Go and JMH report both times and rates.
 STATED = {"customBiggerIsBetter": False, "customSmallerIsBetter": True}
 HIGHER_TOOLS = ("pytest", "benchmarkjs")
-# The values of each name and unit.
-Benches = dict[tuple[str, str], list[Any]]
+# The benches of each name and unit.
+Benches = dict[tuple[str, str], list[Fields]]
+# The action moves the count of Go's -cpu and JMH's threads from the name into `extra`.
+_THREADS = re.compile(r"^(?:threads: (\d{1,9})|(\d{1,9}) procs)$", re.M)
 
 
 def fits(fields: Fields) -> bool:
@@ -54,15 +56,17 @@ def _gather(found: Benches, bench: Any, _: Collector) -> None:
     fields = mapping(bench)
     # With Go's -benchmem, the rest of the line follows the unit.
     unit = text(fields.get("unit")).partition("\t")[0]
-    found.setdefault((text(fields["name"]), unit), []).append(fields["value"])
+    found.setdefault((text(fields["name"]), unit), []).append(fields)
 
 
 def _without_aggregates(found: Benches) -> Benches:
     """The action keeps Google Benchmark's as if they were benchmarks. They stand in for missing samples."""
-    kept = {key: values for key, values in found.items() if not AGGREGATE.fullmatch(key[0])}
-    for wanted in ("_median", "_mean"):
-        for name, unit in (key for key in found if key[0].endswith(wanted)):
-            kept.setdefault((name.removesuffix(wanted), unit), found[name, unit])
+    marked = aggregates.by_name(name for (name, _), benches in found.items() for _ in benches)
+    kept = {key: benches for key, benches in found.items() if key[0] not in marked}
+    for wanted in ("median", "mean"):
+        for (name, unit), benches in found.items():
+            if name in marked and marked[name][1] == wanted:
+                kept.setdefault((marked[name][0], unit), benches)
     return kept
 
 
@@ -70,15 +74,28 @@ def _bench(
     params: dict[str, Value],
     stamp: Stamp,
     tool: str,
-    bench: tuple[tuple[str, str], list[Any]],
+    bench: tuple[tuple[str, str], list[Fields]],
     into: Collector,
 ) -> None:
-    (name, written), values = bench
-    row, (metric, unit) = into.row(name, params, stamp), metric_and_unit(written)
+    (name, written), benches = bench
+    metric, unit = metric_and_unit(written)
     # As its own reader names it, so that the history goes on.
     metric = "real_time" if tool == "googlecpp" else metric
-    lower = _lower_is_better(into, tool, row.case, metric, unit)
-    row.add(Metric(metric, unit, lower, gates=True), values[0], values if values[1:] else None)
+    for own, values in _by_threads(benches):
+        row = into.row(name, params | own, stamp)
+        lower = _lower_is_better(into, tool, row.case, metric, unit)
+        row.add(Metric(metric, unit, lower, gates=True), values[0], values if values[1:] else None)
+
+
+def _by_threads(benches: list[Fields]) -> list[tuple[dict[str, Value], list[Any]]]:
+    """The values of one name, with their threads as a param if those differ."""
+    if len(benches) == 1:
+        return [({}, [benches[0]["value"]])]
+    values: dict[int, list[Any]] = {}
+    for bench in benches:
+        found = _THREADS.search(str(bench.get("extra")))
+        values.setdefault(int(found[1] or found[2]) if found else 1, []).append(bench["value"])
+    return [({"threads": count} if len(values) > 1 else {}, own) for count, own in values.items()]
 
 
 def _lower_is_better(into: Collector, tool: str, case: str, metric: str, unit: str) -> bool:

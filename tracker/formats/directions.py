@@ -8,16 +8,28 @@ from tracker import units
 from tracker.formats.collecting import Collector
 
 _HIGHER = re.compile(
-    r"(?:^|[\W_])(?:throughput|bandwidth|speed|speedup|score|accuracy|hit[\W_]rate|[qrtf]ps|[gt]?flops|hz|"
-    r"per[\W_]s(?:ec|econd)?)(?:$|[\W_])",
+    r"(?:^|[\W_])(?:throughput|bandwidth|speed|speedup|score|accuracy|hit[\W_]rate|[qrtf]ps|[kmgtp]?flops|hz|"
+    r"per[\W_]s(?:ec|econd)?|(?:tok|token|req)s?_s(?:ec)?)(?:$|[\W_])",
     re.I,
 )
+# Rates that the table of units lacks, such as tok/s/GPU and Gbps.
+_RATE = re.compile(r"/ ?s(?:ec|econd)?(?![^\W_])|\b(?:[kmgt]?bps|[kmgti]ops|[kmgtp]?flops|fps)\b", re.I)
+_CAMEL = re.compile("(?<=[a-z])(?=[A-Z])")
 
 
 @functools.lru_cache(maxsize=100)
 def by_unit(unit: str) -> bool | None:
     """Lower is better for a time, and higher for a rate."""
-    return {"latency": True, "throughput": False}.get(units.kind(unit) or "")
+    if (kind := units.kind(unit)) == "latency":
+        return True
+    return False if kind == "throughput" or _RATE.search(unit) else None
+
+
+@functools.lru_cache(maxsize=100)
+def _by_name(name: str) -> tuple[bool, str]:
+    if _RATE.search(name) or _HIGHER.search(_CAMEL.sub(" ", name)) or _HIGHER.search(name):
+        return False, "by its name"
+    return True, "as for most counts"
 
 
 def by_flag(into: Collector, case: str, metric: str) -> bool | None:
@@ -36,8 +48,7 @@ def lower_is_better(
     if (known := by_unit(unit)) is not None:
         into.note("The file gives no direction, so lower is better for times and higher for rates.")
         return known
-    named = (False, "by its name") if _HIGHER.search(f"{metric} {unit}") else (True, "as for most counts")
-    lower, reason = otherwise or named
+    lower, reason = otherwise or _by_name(f"{metric} {unit}")
     word, other = ("lower", "higher") if lower else ("higher", "lower")
     subject = f"{metric} in {unit}" if unit else metric
     into.note(

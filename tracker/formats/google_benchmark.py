@@ -1,12 +1,11 @@
 """Google Benchmark, as JSON or CSV."""
 
 import functools
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 from tracker import units
-from tracker.formats import directions
+from tracker.formats import aggregates, directions
 from tracker.formats.collecting import Collector
 from tracker.formats.naming import cleaned
 from tracker.formats.records import Fields, Record, Unreadable, listed, mapping, shown, text
@@ -21,27 +20,28 @@ _NO_COUNTERS = {
     *("repetition_index", "iterations", "time_unit", "label", "aggregate_name", "aggregate_unit", ""),
     *("error_occurred", "error_message", "skipped", "skip_message", "big_o", *TIMES),
 }
-# CSV, and JSON before version 1.5, mark an aggregate by its name alone.
-AGGREGATE = re.compile(r"(.+)_(mean|median|stddev|cv|BigO|RMS)")
 # A name, and the words in columns that were added.
 Named = tuple[str, tuple[tuple[str, Value], ...]]
 
 
 def fits(fields: Fields) -> bool:
-    return ("context" in fields and "benchmarks" in fields) or {"name", *TIMES} <= fields.keys()
+    """Scripts that filter or join reports often drop the context."""
+    if isinstance(rows := fields.get("benchmarks"), list):
+        return "context" in fields or any(isinstance(row, dict) and "real_time" in row for row in rows[:3])
+    return {"name", *TIMES} <= fields.keys()
 
 
 def read(records: Iterable[Record], into: Collector) -> None:
     table: list[Record] = []
     into.each(
         records,
-        lambda record, _: _report(record, into) if "context" in record.fields else table.append(record),
+        lambda record, _: _report(record, into) if "benchmarks" in record.fields else table.append(record),
     )
     _benchmarks(table, into.stamp(), into)
 
 
 def _report(record: Record, into: Collector) -> None:
-    context = mapping(record.fields["context"])
+    context = mapping(record.fields.get("context"))
     stamp = into.stamp(
         {key: context.get(key) for key in ("library_version", "library_build_type", "num_cpus")}
     )
@@ -52,12 +52,12 @@ def _report(record: Record, into: Collector) -> None:
 
 def _benchmarks(rows: list[Record], stamp: Stamp, into: Collector) -> None:
     grouped: defaultdict[Named, defaultdict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
+    marked = aggregates.by_name(str(row.fields.get("name")) for row in rows if "run_type" not in row.fields)
 
     def place(record: Record, _: Collector) -> None:
         fields = record.fields
         name, aggregate = text(fields.get("run_name") or fields["name"]), text(fields.get("aggregate_name"))
-        if "run_type" not in fields and (suffixed := AGGREGATE.fullmatch(name)):
-            name, aggregate = suffixed.groups()
+        name, aggregate = marked.get(name, (name, aggregate))
         grouped[name, tuple(record.labels(_NO_COUNTERS).items())][aggregate].append(record)
 
     into.each(rows, place)

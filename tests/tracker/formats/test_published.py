@@ -126,3 +126,61 @@ def test_flashinfers_added_columns_start_a_series_only_if_they_are_other_setting
 def test_a_kernel_with_the_wrong_output_has_failed():
     reading = flashinfer_csv("fused_moe", refcheck_passed=False)
     assert (reading.results, [each.kind for each in reading.skipped]) == ([], ["failed"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "cases"),
+    [
+        (
+            "rolling 9, rolling_mean 2, image_median 3",
+            {"rolling": [9], "rolling_mean": [2], "image_median": [3]},
+        ),
+        ("a 1, a 3, a_mean 2, a_median 2, a_stddev 1, a_max 3", {"a": [1, 3]}),
+        ("a_mean 2, a_stddev 1, a_max_mean 5, a_max_stddev 1", {"a": [2], "a_max": [5]}),
+        ("a 1, a 3, a_mean 2", {"a": [1, 3]}),
+        ("a_median 1, b_median 2", {"a": [1], "b": [2]}),
+    ],
+)
+def test_a_benchmark_may_be_named_like_an_aggregate(rows, cases):
+    pairs = [row.split() for row in rows.split(", ")]
+    table = "name,real_time,cpu_time\n" + "".join(f"{name},{time},{time}\n" for name, time in pairs)
+    benches = [{"name": name, "value": int(time), "unit": "ns/iter"} for name, time in pairs]
+    assert gating(read(table)) == gating(read(history("googlecpp", benches))) == cases
+
+
+def test_a_fit_of_complexity_in_a_history_is_no_broken_row():
+    benches = [{"name": "a/8", "value": 5, "unit": "ns/iter"}, {"name": "a_BigO", "unit": "ns/iter"}]
+    reading = read(history("googlecpp", benches))
+    assert (gating(reading), reading.skipped) == ({"a/8": [5]}, [])
+
+
+def test_googles_report_needs_no_context():
+    assert gating(read({"benchmarks": [{"name": "a", "real_time": 5, "time_unit": "us"}]})) == {"a": [5]}
+
+
+@pytest.mark.parametrize(
+    ("tool", "one", "four"),
+    [("go", "90 times", "70 times\n4 procs"), ("jmh", "threads: 1", "forks: 1\nthreads: 4")],
+)
+def test_one_name_at_several_counts_of_threads_is_several_cases(tool, one, four):
+    def cases(*extras):
+        benches = [
+            {"name": "a", "value": at, "unit": "ns/op", "extra": extra} for at, extra in enumerate(extras, 1)
+        ]
+        return gating(read(history(tool, benches)))
+
+    assert cases(one, four, four) == {"a/threads=1": [1], "a/threads=4": [2, 3]}
+    assert cases(four, four) == {"a": [1, 2]}
+
+
+@pytest.mark.parametrize(
+    ("name", "lower"),
+    [
+        *((name, False) for name in ("GB/s", "tok/s/GPU", "TokensPerSecond", "decode_tok_s", "Gbps", "IOPS")),
+        *((name, True) for name in ("misses/sample", "allocs/op", "ops", "steps")),
+    ],
+)
+def test_a_rate_is_known_as_a_counters_name_and_as_a_unit(name, lower):
+    counted = read({"context": {}, "benchmarks": [{"name": "a", "real_time": 5, name: 2}]})
+    assert counted.results[-1].lower_is_better is lower
+    assert read([{"name": "a", "value": 2, "unit": name}]).results[0].lower_is_better is lower
