@@ -33,6 +33,17 @@ from tracker.formats.records import Fields, Record
 
 # JSON objects that may come before the first that a reader knows.
 _MAX_STRANGERS = 1000
+# A sign of what a tool prints for people, and how it saves its results.
+_PRINTED = {
+    "= Serving Benchmark Result =": "vLLM's --save-result or SGLang's --output-file",
+    "Avg latency: ": "vLLM's --output-json",
+    " requests/s, ": "vLLM's --output-json",
+    "Prefill. latency: ": "SGLang's --result-filename",
+    "Name (time in ": "pytest's --benchmark-json",
+    " CPU   Iterations": "Google Benchmark's --benchmark_out",
+    "Time (mean ± ": "hyperfine's --export-json",
+    "| Command | Mean [": "hyperfine's --export-json",
+}
 
 
 class Reader(NamedTuple):
@@ -120,10 +131,8 @@ def _unrecognised(text: str, into: Collector) -> InputError:
         return InputError("the file is empty")
     if broken := [each for each in into.reading.skipped if each.kind == "incomplete"]:
         return InputError(f"line {broken[0].line}: {broken[0].reason}")
-    if "= Serving Benchmark Result =" in text:
-        return InputError(
-            "this is the printed summary; give the file from vLLM's --save-result or SGLang's --output-file"
-        )
+    if flag := next((flag for sign, flag in _PRINTED.items() if sign in text), None):
+        return InputError(f"this is the printed summary; give the file from {flag}")
     what = f"a result of {into.reading.format}" if into.reading.format else "a result that Laptime knows"
     if into.reading.skipped:
         return InputError(f"line {into.reading.skipped[0].line}: this JSON is not {what}; see --format")

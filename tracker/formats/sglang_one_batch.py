@@ -4,9 +4,10 @@ import functools
 from collections.abc import Iterable
 
 from tracker.formats.collecting import Collector
-from tracker.formats.naming import cleaned
-from tracker.formats.records import Fields, Record, text
+from tracker.formats.naming import cleaned, model_name
+from tracker.formats.records import Fields, Record, listed, text
 from tracker.formats.rows import Metric
+from tracker.schema.basics import Value
 
 IDENTITY = ("run_name", "batch_size", "input_len", "output_len")
 GATING = ("prefill_latency", "median_decode_latency", "last_ttft", "output_throughput")
@@ -18,7 +19,7 @@ def fits(fields: Fields) -> bool:
 
 def read(records: Iterable[Record], into: Collector) -> None:
     into.each(records, _batch)
-    if "model" not in into.params:
+    if "model" not in into.params and "model_path" not in into.record.fields:
         into.note(
             "SGLang's one-batch results name no model. If you measure several, give --param model=NAME."
         )
@@ -35,10 +36,14 @@ def _metric(key: str) -> Metric | None:
 def _batch(record: Record, into: Collector) -> None:
     fields = record.fields
     params = {key: record.setting(fields[key]) for key in IDENTITY if text(fields[key]) != "default"}
+    hints: dict[str, Value] = {}
+    # Only the file of --pydantic-result-filename has these.
+    if "model_path" in fields:
+        params["model"] = model_name(text(fields["model_path"]))
+        hints["server_args"] = " ".join(map(text, listed(fields.get("server_args"))))
     # The server's figures include HTTP and the scheduler, so it is another benchmark.
-    row = into.row(
-        "sglang-one-batch-server" if "latency" in fields else "sglang-one-batch", params, into.stamp()
-    )
+    benchmark = "sglang-one-batch-server" if "latency" in fields else "sglang-one-batch"
+    row = into.row(benchmark, params, into.stamp(), hints)
     for key, value in fields.items():
         # The server writes -1 for what it could not learn.
         if (metric := _metric(key)) and value != -1:

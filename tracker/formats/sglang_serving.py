@@ -11,6 +11,19 @@ from tracker.schema.basics import Value
 
 LOAD = ("backend", "dataset_name", "request_rate", "max_concurrency", "sharegpt_output_len", "tag")
 RANDOM = ("random_input_len", "random_output_len", "random_range_ratio")
+# Only newer versions write these, so they are part of a case where they are not the default.
+SHARED_PREFIX: dict[str, Value | None] = {
+    "gsp_num_groups": 64,
+    "gsp_prompts_per_group": 16,
+    "gsp_system_prompt_len": 2048,
+    "gsp_question_len": 128,
+    "gsp_output_len": 256,
+    "gsp_range_ratio": 1,
+    "gsp_group_distribution": "uniform",
+    "gsp_zipf_alpha": None,
+}
+# Other datasets ignore the random lengths, though older versions still write them.
+LENGTHS = {"random": RANDOM, "image": RANDOM, "mmmu": ("random_output_len",)}
 # server_info also holds the API key, so only these are ever read from it. The user's, with their defaults:
 ENGINE: dict[str, Value | None] = {
     **dict.fromkeys(("tp_size", "pp_size", "dp_size", "ep_size", "nnodes"), 1),
@@ -49,21 +62,25 @@ def _run(record: Record, into: Collector) -> None:
         )
     # A router of prefill and decode servers lists each one's.
     server = next(map(mapping, listed(server.get("decode"))), server)
-    # Other datasets ignore the random lengths, though they are still written.
-    keys = LOAD + RANDOM if text(fields["dataset_name"]).startswith(("random", "image")) else LOAD
+    dataset = text(fields["dataset_name"]).partition("-")[0]
+    keys = LOAD + LENGTHS.get(dataset, ())
     params = {key: record.setting(fields[key]) for key in keys if fields.get(key) not in (None, "")}
-    for key, default in ENGINE.items():
-        if server.get(key) not in (None, default):
-            params[key] = record.setting(server[key])
+    for source, defaults in ((server, ENGINE), (fields, SHARED_PREFIX if dataset == "generated" else {})):
+        for key, default in defaults.items():
+            if source.get(key) not in (None, default):
+                params[key] = record.setting(source[key])
     if model := text(server.get("model_path")):
         params["model"] = model_name(model)
     elif "model" not in into.params:
         into.note("This file of SGLang's names no model. If you measure several, give --param model=NAME.")
     picked = {key: record.setting(server[key]) for key in PICKED if server.get(key) is not None}
     stamp = into.stamp({"sglang": server.get("version"), "completed": fields.get("completed"), **picked})
-    hints = (
-        picked | ({"model_path": model} if model else {}) | (serving.lengths(record) if keys is LOAD else {})
-    )
+    hints = picked | ({"model_path": model} if model else {})
+    if dataset != "random":
+        hints |= serving.lengths(record)
+    # A run of embeddings generates nothing, and has zeros for what it does not measure.
+    if text(fields.get("backend")).endswith("embedding"):
+        record.fields = {key: at for key, at in fields.items() if at != 0 or not serving.metric_of(key)}
     row = into.row("sglang-serving", params, stamp, hints)
     serving.measure(record, row, None)
     if row.figures:

@@ -24,7 +24,8 @@ _OWN = re.compile(
 # --metadata lands among the tool's own fields. These are settings of the engine or of the load.
 _SETTING = re.compile(
     r"[tpde]p(_size)?|\w+_parallel(_size)?|\w*(input|output|prefix|model)_len|[io]sl|dataset(_name)?|"
-    r"quantization|\w*dtype|max_num_\w+|enforce_eager|enable_\w+|gpu_memory_utilization|\w+_backend"
+    r"quantization|\w*dtype|max_num_\w+|enforce_eager|enable_\w+|gpu_memory_utilization|\w+_backend|"
+    r"\w*range_ratio|temperature|top_[kp]"
 )
 _VERSION = re.compile(r"\w*(version|commit)|gpu|gpu_name|gpu_type|driver|image")
 

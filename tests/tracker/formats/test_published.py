@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tracker import formats
+from tracker.errors import InputError
 from tracker.schema.imports import Options
 
 
@@ -184,3 +185,82 @@ def test_a_rate_is_known_as_a_counters_name_and_as_a_unit(name, lower):
     counted = read({"context": {}, "benchmarks": [{"name": "a", "real_time": 5, name: 2}]})
     assert counted.results[-1].lower_is_better is lower
     assert read([{"name": "a", "value": 2, "unit": name}]).results[0].lower_is_better is lower
+
+
+def serving(**changes):
+    return {"backend": "sglang", "dataset_name": "sharegpt", "completed": 8, "median_ttft_ms": 5.0} | changes
+
+
+@pytest.mark.parametrize(
+    ("dataset", "added", "same"),
+    [
+        (
+            "generated-shared-prefix",
+            {"gsp_num_groups": 64, "gsp_range_ratio": 1.0, "gsp_zipf_alpha": None},
+            True,
+        ),
+        ("generated-shared-prefix", {"gsp_num_groups": 8}, False),
+        ("mmmu", {"random_input_len": 64}, True),
+        ("mmmu", {"random_output_len": 64}, False),
+    ],
+)
+def test_a_datasets_own_settings_are_part_of_sglangs_case(dataset, added, same):
+    old, new = (gating(read(serving(dataset_name=dataset, **more))) for more in ({}, added))
+    assert (old == new) is same
+
+
+def test_sglangs_embeddings_gate_on_what_they_measure_and_an_empty_generation_does_not():
+    run = serving(median_ttft_ms=0.0, median_tpot_ms=0.0, output_throughput=0.0, ttfts=[0.0], itls=[[]])
+    run |= {"median_e2e_latency_ms": 7.0, "request_throughput": 3.0}
+    reading = read(run | {"backend": "sglang-embedding"})
+    assert {each.metric: each.value for each in reading.results if each.gates} == {
+        "median_e2el": 7,
+        "request_throughput": 3,
+    }
+    assert (reading.skipped, gating(read(run))) == ([], {})
+
+
+def test_sglangs_nightly_batches_name_their_model_and_flags():
+    run = {
+        "run_name": "default",
+        "batch_size": 1,
+        "input_len": 8,
+        "output_len": 8,
+        "latency": 2,
+        "last_ttft": 1,
+    }
+    setups = [("org/a", None), ("org/b", ["--tp", "2"]), ("org/b", ["--tp", "4", "--api-key", "hunter2"])]
+    reading = read([run | {"model_path": model, "server_args": flags} for model, flags in setups])
+    assert [
+        (each.params["model"], each.params.get("server_args")) for each in reading.results if each.gates
+    ] == [
+        ("org/a", None),
+        ("org/b", "--tp 2"),
+        ("org/b", "--tp 4 --api-key ***"),
+    ]
+
+
+@pytest.mark.parametrize("key", ["random_range_ratio", "temperature"])
+def test_a_fraction_that_vllms_sweep_varies_is_a_setting(key):
+    run = {"model_id": "m", "num_prompts": 8, "median_ttft_ms": 5.0}
+    assert [each.params[key] for each in read([run | {key: at} for at in (0.2, 0.8)]).results] == [0.2, 0.8]
+
+
+@pytest.mark.parametrize("flag", ["-u ", "-u", "--user ", "--user '"])
+def test_a_password_after_a_users_name_is_hidden(flag):
+    reading = read({"results": [{"command": f"curl {flag}me:hunter2", "median": 1}]})
+    assert gating(reading) == {f"curl {flag}me:***": [1]}
+
+
+@pytest.mark.parametrize(
+    ("printed", "flag"),
+    [
+        ("Benchmark      Time      CPU   Iterations\nsort   5 ns   5 ns   900\n", "--benchmark_out"),
+        ("Name (time in us)   Min   Max\ntest_sort   1.0   2.0\n", "--benchmark-json"),
+        ("| Command | Mean [ms] | Min [ms] |\n|:--|--:|--:|\n| `sort` | 5.0 | 4.0 |\n", "--export-json"),
+        ("Avg latency: 1.5 seconds\n", "--output-json"),
+    ],
+)
+def test_what_a_tool_prints_is_answered_with_the_flag_that_saves_it(printed, flag):
+    with pytest.raises(InputError, match=flag):
+        read(printed)
