@@ -13,7 +13,7 @@ _VARIABLE = "(?-i:_KEY|_PASS|_PWD|PASSWORD|SECRET)"
 _SECRET_KEY = re.compile(rf"(?:(?:^|[\W_])(?:{_SECRET}|authorization|cookie)|{_VARIABLE})$", re.I)
 _SECRET_VALUES = re.compile(
     rf"(?P<lead>(?:{_SECRET}(?:=|: )|{_VARIABLE}=|--[\w-]{{0,40}}{_SECRET} |"
-    r"bearer |authorization: basic |-hft |(?:\s-u|--user) ?[\"']?[\w.@-]{1,100}:)[\"']?)"
+    r"bearer |authorization: basic |-hft |(?:\s-u|--user) [\"']?[\w.@-]{1,100}:(?![/\\]))[\"']?)"
     r"(?!\d{1,6}\b)[^\s\"'&,]+"
     r"|(?<=://)[^/\s@]{1,500}(?=@)"
     r"|\b(?:hf_|gh[pousr]_|glpat-|sk-|lt_)(?=[\w-]{0,60}(?-i:[A-Z]))[\w-]{24,}",

@@ -246,10 +246,12 @@ def test_a_fraction_that_vllms_sweep_varies_is_a_setting(key):
     assert [each.params[key] for each in read([run | {key: at} for at in (0.2, 0.8)]).results] == [0.2, 0.8]
 
 
-@pytest.mark.parametrize("flag", ["-u ", "-u", "--user ", "--user '"])
+@pytest.mark.parametrize("flag", ["-u ", "--user ", "--user '"])
 def test_a_password_after_a_users_name_is_hidden(flag):
     reading = read({"results": [{"command": f"curl {flag}me:hunter2", "median": 1}]})
     assert gating(reading) == {f"curl {flag}me:***": [1]}
+    address = f"load {flag}http://localhost/a"
+    assert gating(read({"results": [{"command": address, "median": 1}]})) == {address: [1]}
 
 
 @pytest.mark.parametrize(
