@@ -11,6 +11,8 @@ from tracker.formats.records import Record
 from tracker.formats.tables import Fits, lines, misfit, named, piped
 
 _HEADING = re.compile(r"(#{1,6}) (.+)")
+# A reply quotes a table, or llama-bench's JSON and its table went to one file.
+_BEFORE_BAR = re.compile(r"^[>} ]+(?=\|)")
 # llama-bench prints the patterns of -ot with their own bars, which touch no space.
 _SPACED_BAR = re.compile(r"(?<!\S)\|(?!\S)")
 
@@ -48,6 +50,7 @@ def _tables(text: str, fits: Fits, into: Collector) -> Iterator[_Table]:
     table, foreign, previous = _Table([], "", ""), False, 0
     headings: list[str] = []
     for number, line in enumerate(itertools.chain(lines(text), [""]), start=1):
+        line = _BEFORE_BAR.sub("", line)
         in_table = line.count("|") > 1 or line.startswith("|")
         # Only a header is without numbers.
         names = named(piped(line)) if in_table and not re.search(r"\d\.\d", line) else []

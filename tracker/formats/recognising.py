@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -33,6 +34,8 @@ from tracker.formats.records import Fields, Record
 
 # JSON objects that may come before the first that a reader knows.
 _MAX_STRANGERS = 1000
+# GitHub Actions and `docker logs -t` start each line with its time; `gh run view` adds the job and the step.
+_LOGGED_AT = re.compile(r"^(?:[^\t\n]*\t[^\t\n]*\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z(?: |$)", re.M)
 # A sign of what a tool prints for people, and how it saves its results.
 _PRINTED = {
     "= Serving Benchmark Result =": "vLLM's --save-result or SGLang's --output-file",
@@ -78,6 +81,8 @@ READERS = {
 def read_text(text: str, into: Collector) -> None:
     """It sets the reading's format, or formats: one Markdown page may hold tables of several tools."""
     found: dict[str, None] = {}
+    if _LOGGED_AT.match(text[:1000]):
+        text = _LOGGED_AT.sub("", text)
     for name, records in _parts(text, into):
         found[name] = None
         READERS[name].read(records, into)
@@ -129,6 +134,8 @@ def _fitting(objects: Iterable[Record], name: str, into: Collector) -> Iterator[
 def _unrecognised(text: str, into: Collector) -> InputError:
     if not text.strip():
         return InputError("the file is empty")
+    if not text.strip("[] \t\n"):
+        return InputError("the list is empty, so the run ended before its first result")
     if broken := [each for each in into.reading.skipped if each.kind == "incomplete"]:
         return InputError(f"line {broken[0].line}: {broken[0].reason}")
     if flag := next((flag for sign, flag in _PRINTED.items() if sign in text), None):

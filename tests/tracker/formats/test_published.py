@@ -1,12 +1,15 @@
 """Shapes that turn up in published results: forks, newer writers, and text that resembles another format."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from tracker import formats
 from tracker.errors import InputError
 from tracker.schema.imports import Options
+
+SAMPLES = Path(__file__).parent / "samples"
 
 
 def read(content):
@@ -266,3 +269,26 @@ def test_a_password_after_a_users_name_is_hidden(flag):
 def test_what_a_tool_prints_is_answered_with_the_flag_that_saves_it(printed, flag):
     with pytest.raises(InputError, match=flag):
         read(printed)
+
+
+@pytest.mark.parametrize(
+    "prefix", ["2026-01-31T10:00:00.1234567Z ", "bench\tRun it\t2026-01-31T10:00:00.1Z "]
+)
+@pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.iterdir()))
+def test_a_jobs_log_starts_each_line_with_its_time(name, prefix):
+    text = (SAMPLES / name).read_text()
+    logged = read("".join(f"{prefix}{line}\n" for line in text.splitlines()))
+    assert (gating(logged), logged.skipped) == (gating(read(text)), read(text).skipped)
+
+
+@pytest.mark.parametrize("prefix", ["> ", "> > ", "  }"])
+def test_a_table_may_be_quoted_or_follow_json_on_its_lines(prefix):
+    text = (SAMPLES / "llama-bench.md").read_text()
+    reading = read("".join(f"{prefix}{line}\n" for line in text.splitlines()))
+    assert (gating(reading), reading.skipped) == (gating(read(text)), [])
+
+
+@pytest.mark.parametrize("text", ["[\n", "[]\n"])
+def test_a_run_that_crashed_at_once_is_said_to_have(text):
+    with pytest.raises(InputError, match="before its first result"):
+        read(text)
