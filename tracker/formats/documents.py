@@ -14,6 +14,8 @@ MAX_BREAKS = 200
 _OPENING = re.compile(r'\{\s*"')
 _GAP = re.compile(r"[\s,]*")
 _COLON = re.compile(r"\s*:\s*")
+# Log lines may stand between a list's brackets and its objects.
+_LIST_START, _LIST_END = re.compile(r"^\[$", re.M), re.compile(r"^[, \t]*\]", re.M)
 # C's printf writes these, and no JSON parser takes them.
 _C_WORDS = re.compile(r"(?<=[:,\[ ])-?(?:nan(?:\(ind\))?|inf)(?=\s*[,\]}])")
 _decode = json.JSONDecoder().raw_decode
@@ -25,10 +27,12 @@ def objects(text: str, report: Callable[[int, str], None]) -> Iterator[Record]:
     while opening := _OPENING.search(text, end):
         start = opening.start()
         line, counted = line + text.count("\n", counted, start), start
-        between = text[end:start].strip()
-        if between.endswith("[") and in_array and not between.startswith("]"):
-            report(line, "the list before this line was never closed, so its run was aborted")
-        in_array = between.endswith("[") or (in_array and not between.startswith("]"))
+        if between := text[end:start].strip(", \t\n"):
+            in_array = in_array and not _LIST_END.search(between)
+            if between.endswith("[") or _LIST_START.search(between):
+                if in_array:
+                    report(line, "the list before this line was never closed, so its run was aborted")
+                in_array = True
         try:
             fields, end = _whole_line(text, start) or _decode(text, start)
         except json.JSONDecodeError as error:
@@ -49,7 +53,7 @@ def objects(text: str, report: Callable[[int, str], None]) -> Iterator[Record]:
         except (RecursionError, ValueError):
             raise InputError(f"line {line}: the JSON nests too deeply, or holds an endless number") from None
         yield Record(line, fields)
-    if in_array and not text[end:].lstrip(", \t\n").startswith("]"):
+    if in_array and not _LIST_END.search(text[end:]):
         report(line + text.count("\n", counted, end), "the list is never closed, so its run was aborted")
 
 

@@ -90,6 +90,8 @@ def _build(below: str) -> tuple[str | None, str | None]:
 
 def _stamp(cells: tuple[Any, ...], into: Collector) -> Stamp:
     backend, commit, build, cpu, gpu = cells
+    if commit is None and cpu is None:
+        into.note("No `build:` line follows a table, so its run may have been aborted before its last test.")
     cpu, gpu = text(cpu), text(gpu)
     if build in (1, "1") and not into.options.commit:
         into.note("Build 1 is a package's or a shallow clone's. If its commit is wrong, give --commit.")

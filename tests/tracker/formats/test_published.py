@@ -292,3 +292,18 @@ def test_a_table_may_be_quoted_or_follow_json_on_its_lines(prefix):
 def test_a_run_that_crashed_at_once_is_said_to_have(text):
     with pytest.raises(InputError, match="before its first result"):
         read(text)
+
+
+@pytest.mark.parametrize(("ending", "kinds"), [("\n]\n", []), ("", ["incomplete"])])
+def test_log_lines_within_a_list_neither_fake_nor_hide_an_abort(ending, kinds):
+    row = json.dumps(llama({})[1], indent=2)
+    reading = read(f"[\nloading [1/2]\n{row}load time = 3 ms\n,\n{row}load time = 4 ms\n{ending}")
+    assert (len(reading.results), [each.kind for each in reading.skipped]) == (2, kinds)
+
+
+def test_a_table_without_its_last_line_may_have_been_aborted():
+    text = (SAMPLES / "llama-bench.md").read_text()
+    assert ["aborted" in str(read(each).notes) for each in (text, text.partition("build:")[0])] == [
+        False,
+        True,
+    ]
