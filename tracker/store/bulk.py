@@ -32,6 +32,7 @@ from tracker.store.columns import Row
 # SQLite takes 32,766 values in a statement. With few sizes, its driver has few statements to keep.
 _ROWS_AT_ONCE = (1000, 100)
 _CACHE_KIB = 32_000
+_MANY = 500
 
 
 class _Among(FunctionElement[bool]):
@@ -124,6 +125,7 @@ def insert_all(session: Session, kind: type[Row], columns: Mapping[str, Sequence
     if connection.dialect.name == "postgresql":
         kinds = _wire_types(connection.dialect, table, tuple(values))
         _copy(connection, f"COPY {target} FROM STDIN (FORMAT BINARY)", kinds, rows)
+        note_growth(session, kind, count)
         return
     insert, row = f"INSERT INTO {target} VALUES ", f"({','.join('?' * len(values))})"
     # One statement for many rows keeps its cursors open, and gives other threads no turn after each row.
@@ -134,6 +136,18 @@ def insert_all(session: Session, kind: type[Row], columns: Mapping[str, Sequence
             connection.exec_driver_sql(insert + ",".join([row] * size), tuple(cells))
     if rest := list(rows):
         connection.exec_driver_sql(insert + row, rest)
+
+
+def note_growth(session: Session, kind: type[Row], added: int) -> None:
+    """Tell PostgreSQL's planner if these rows are more than it knows of. Autovacuum takes a minute to.
+
+    A plan that was made for a tiny table scans it, once for each row that refers to it.
+    """
+    connection, name = session.connection(), kind.__tablename__
+    if added >= _MANY and connection.dialect.name == "postgresql":
+        known = connection.exec_driver_sql(f"SELECT reltuples FROM pg_class WHERE oid = '{name}'::regclass")
+        if known.scalar_one() < added:
+            connection.exec_driver_sql(f"ANALYZE (SKIP_LOCKED) {name}")
 
 
 @functools.lru_cache(32)

@@ -9,7 +9,7 @@ from sqlalchemy import Select, bindparam, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from tracker import git
-from tracker.store import unread
+from tracker.store import bulk, unread
 from tracker.store.models import CommitRow, Plan
 
 SHORTEST_SHA = 7
@@ -104,6 +104,7 @@ def drop_from(session: Session, project_id: int, position: int) -> None:
 def add_all(session: Session, rows: Sequence[dict[str, Any]]) -> None:
     if rows:
         session.execute(insert(CommitRow), rows)
+        bulk.note_growth(session, CommitRow, len(rows))
 
 
 def planned(session: Session, project_id: int, plan: Plan) -> Sequence[CommitRow]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import BindParameter, ColumnElement, bindparam, case, delete, func, insert, select
 from sqlalchemy.orm import Session
 
-from tracker.store.bulk import among
+from tracker.store.bulk import among, note_growth
 from tracker.store.models import (
     ChangeRow,
     CommitRow,
@@ -80,6 +80,7 @@ def queue_commits(session: Session, testbed_id: int, commits: Sequence[CommitRow
     rows = [{"head_id": each.id, "base": each.parent or each.sha} for each in commits if each.id not in taken]
     if rows:
         session.execute(insert(JobRow), [own | row | {"priority": Priority.LANDED} for row in rows])
+        note_growth(session, JobRow, len(rows))
 
 
 def queue_suspect(session: Session, step: ChangeRow) -> JobRow:

@@ -1,7 +1,9 @@
 """Many runs in one request, as the command sends them."""
 
 import pytest
+from sqlalchemy import event
 
+from tests.web.service import Service
 from tracker.schema import batches
 
 SERIES = {"benchmark": "decode", "params": {}, "metric": "latency", "unit": "ms"}
@@ -80,3 +82,21 @@ def test_a_small_batch_cannot_stand_for_a_huge_file(service):
     wide = SERIES | {"params": {str(key): "x" * 1000 for key in range(50)}}
     runs = [run("a" * 7, (0, [1]))] * (batches.MAX_WRITTEN // 50_000)
     assert "8,000,000 characters" in send(service, *runs, series=wide).json()["detail"]
+
+
+def test_postgresql_does_not_scan_for_each_row_a_table_that_it_last_saw_tiny(postgres, tmp_path, repo):
+    service = Service(tmp_path, repo, postgres.new_database())
+    service.create(follow=False)
+    send(service, run("a" * 7, (0, [1])))
+    with service.database.write() as session:
+        session.connection().exec_driver_sql("ANALYZE")
+    # After five uses a plan is kept, that of a foreign key's check too.
+    for number in range(12):
+        send(service, run(f"b{number:06}", (0, [1])))
+    scanned, query = [], "SELECT sum(seq_tup_read) FROM pg_stat_xact_user_tables"
+    event.listen(
+        service.database.engine, "commit", lambda at: scanned.append(at.exec_driver_sql(query).scalar())
+    )
+    assert send(service, *(run(f"c{number:06}", (0, [1])) for number in range(2000))).json()["stored"] == 2000
+    service.database.engine.dispose()
+    assert 0 < max(scanned) < 20 * 2000
