@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from tracker import locks
 from tracker.errors import InputError
 
 TIMEOUT = 1800
@@ -143,11 +144,13 @@ def read_file(repo: Path, commit: str, path: str) -> bytes | None:
 def mirror(url: str, folder: Path) -> None:
     """Bring a bare copy of a remote's branches and tags up to date, creating it first if need be."""
     folder.mkdir(parents=True, exist_ok=True)
-    run(folder, "init", "--quiet", "--bare")
-    # Checkouts borrow this copy's objects, and a job may outlive a force push, so nothing is pruned.
-    run(folder, "config", "gc.pruneExpire", "never")
     refs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"]
-    run(folder, "fetch", "--quiet", "--prune", "--end-of-options", url, *refs)
+    # Of two fetches at once, one would fail on the other's lock of a ref.
+    with locks.turn_at(folder):
+        run(folder, "init", "--quiet", "--bare")
+        # Checkouts borrow this copy's objects, and a job may outlive a force push, so nothing is pruned.
+        run(folder, "config", "gc.pruneExpire", "never")
+        run(folder, "fetch", "--quiet", "--prune", "--end-of-options", url, *refs)
 
 
 def fetch_commit(url: str, folder: Path, sha: str) -> None:
@@ -155,7 +158,9 @@ def fetch_commit(url: str, folder: Path, sha: str) -> None:
     try:
         resolve(folder, sha)
     except GitError:
-        run(folder, "fetch", "--quiet", "--no-tags", "--end-of-options", url, f"+{sha}:refs/laptime/{sha}")
+        ref = f"+{sha}:refs/laptime/{sha}"
+        with locks.turn_at(folder):
+            run(folder, "fetch", "--quiet", "--no-tags", "--end-of-options", url, ref)
 
 
 def remote_refs(url: str, name: str, timeout: float = TIMEOUT) -> str:

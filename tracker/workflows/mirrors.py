@@ -17,7 +17,7 @@ from tracker.workflows.revisions import mirror_of
 
 @contextmanager
 def locked(cache: Path, project: ProjectRow) -> Iterator[Path]:
-    """Of two fetches at once, one would fail on the other's lock of a ref."""
+    """No other fetch moves the mirror's branches meanwhile."""
     mirror = mirror_of(cache, project)
     with ExitStack() as held:
         with suppress(OSError):  # Fetching fails next, and says why.
