@@ -10,7 +10,7 @@ import httpx
 import tenacity
 
 from tracker.errors import InputError
-from tracker.git import without_credentials
+from tracker.git import unambiguous, without_credentials
 from tracker.schema.basics import Model
 from tracker.schema.imports import Page
 from tracker.schema.jobs import Answer, Heartbeat, Lease, Registered, Registration
@@ -40,7 +40,7 @@ class Connection:
     """Every request is safe to repeat, so each is retried for up to `patience` seconds."""
 
     def __init__(self, server: str, token: str, patience: float = 10, timeout: float = 30) -> None:
-        self.server, self.patience = without_credentials(server), patience
+        self.server, self.patience = without_credentials(unambiguous(server)), patience
         if not (token.strip().isascii() and token.strip().isprintable() and token.strip()):
             raise InputError("the token must be one line of ASCII, as `laptime token create` prints it")
         try:

@@ -15,6 +15,7 @@ TIMEOUT = 1800
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 # People paste passwords that hold a slash; digits before one are a port.
 _LOGIN = re.compile(r"(?<=://)(?:[^/\s:@\[]*:(?!\d*/)[^\s@]{0,300}@)?(?:[^/\s]*@)?")
+_AT_IN_PATH = re.compile(r"\s*(?!file:)[\w+.-]+://[^/]*/.*@", re.DOTALL)
 _SECRET_QUERY = re.compile(r"([?&][\w-]{0,40}(?:token|key|secret|password|sig|signature)=)[^&\s'\"]+", re.I)
 # Laptime's own tokens, links and cookies.
 _TOKEN = re.compile(r"lt(?<!\wlt)[lc]?_[\w-]{43}(?![\w-])")
@@ -36,6 +37,13 @@ class Commit:
 def without_credentials(text: str) -> str:
     """Drop the logins of URLs, and mask the secrets in their queries, and tokens."""
     return _TOKEN.sub("***", _SECRET_QUERY.sub(r"\1***", _LOGIN.sub("", text)))
+
+
+def unambiguous(url: str) -> str:
+    """A slash ends a login, whose parts would then be sent, and shown, as the host and the path."""
+    if _AT_IN_PATH.match(url):
+        raise InputError("in a URL, write a slash in the login as %2F, and an @ in the path as %40")
+    return url
 
 
 def outside_repository(environment: dict[str, str]) -> dict[str, str]:

@@ -42,6 +42,8 @@ def repository(url: str, project: ProjectRow | None = None) -> Check:
     except git.GitError as error:
         advice = "Check the address, and give this user a deploy key or a git credential helper."
         return Check("repository", "failed", f"{url} cannot be read: {_said(error)}", advice, name)
+    except InputError as error:
+        return Check("repository", "failed", f"The address is ambiguous: {error}.", "Correct it.", name)
     if not found:
         advice = f"Push it, or run `laptime project set {name} --branch NAME`." if project else "Push one."
         return Check("repository", "failed", f"{url} has no {branch or 'commit'}.", advice, name)
@@ -67,7 +69,7 @@ def forge(project: ProjectRow, row: ForgeRow | None) -> Check:
 
 def server(url: str, token: str | None) -> Check:
     if not token:
-        return Check("server", "failed", f"There is no token for {url}.", "Set LAPTIME_TOKEN.")
+        return Check("server", "failed", "There is no token for the server.", "Set LAPTIME_TOKEN.")
     try:
         with contextlib.closing(Connection(url, token, patience=0, timeout=_SECONDS)) as connection:
             project = connection.request("GET", "project")["name"]

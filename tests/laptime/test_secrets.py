@@ -186,6 +186,27 @@ def test_a_password_that_would_pass_for_a_host_is_refused_unseen():
     assert (done.exit_code, "%40" in done.output, "shush" in done.output) == (2, True, False)
 
 
+@pytest.mark.parametrize("login", ["{}/shush", "{}/shush/", "kim:hu@{}/shush"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "project create new --repo",
+        "project set engine --repo",
+        "doctor --repo",
+        "doctor --token any --server",
+        "testbed list --token any --server",
+    ],
+)
+def test_a_login_with_a_slash_is_refused_unsent_and_unseen(tmp_path, repo, site, command, login):
+    service = Service(tmp_path, repo)
+    service.create()
+    host = site.url.removeprefix("http://")
+    url = f"http://{login.format(host)}@{host}/a.git"
+    done = CliRunner().invoke(main, [*command.split(), url], env=service.environment)
+    assert (done.exit_code > 1, "%2F" in done.output, "shush" in done.output) == (True, True, False)
+    assert site.requests == []
+
+
 def test_a_text_log_has_one_line_for_an_event_whatever_it_says():
     token = "lt_" + "x" * 43
     fields = {"msg": f"Bad {token}\ninfo Forged\x1b[2J", "levelname": "WARNING", "created": 0, "job": 7}

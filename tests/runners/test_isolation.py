@@ -29,6 +29,8 @@ SANDBOX = (
         ("DB_PASSWORD", "1234", False),
         ("CI_REPOSITORY_URL", "https://ci:abc@example.com/a.git", False),
         ("DATABASE", "postgresql://me:abc@example.com/a", False),
+        ("DATABASE", "postgresql://me:12/c@example.com/a", False),
+        ("REGISTRY", "http://localhost:4873/@team/", True),
         ("ANYTHING", "ghp_" + "a" * 36, False),
         ("COPY", f"--header={SECRET}", False),
         ("MODEL", "/models/a key.gguf", True),

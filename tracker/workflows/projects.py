@@ -48,7 +48,9 @@ def check_source(repo: str | None, branch: str | None) -> None:
 
 def located(repo: str) -> str:
     """A URL as it is, and a local path from the root."""
-    return repo if _REMOTE.match(repo) else os.path.realpath(os.path.expanduser(repo))  # noqa: PTH111
+    if _REMOTE.match(repo):
+        return git.unambiguous(repo)
+    return os.path.realpath(os.path.expanduser(repo))  # noqa: PTH111
 
 
 def create(
