@@ -110,6 +110,8 @@ def advice(comparison: Comparison) -> str:
         )
     detectable = [need.detectable for need in needs if need.detectable is not None]
     if len(detectable) < len(needs):
+        # So few pairs say too little about the noise to rule out every budget.
+        budget = budget if comparison.needed_budget else "Try a larger one."
         return f"The budget ended before the undecided series had enough pairs for any verdict. {budget}"
     return (
         f"In the undecided series this machine could have detected about {max(detectable):,.1f}%. "

@@ -53,3 +53,9 @@ def test_quantities(value, unit, words):
 def test_advice_names_a_budget_only_if_one_would_do(budget, words):
     undecided = outcome("inconclusive", 1, 0.5, 2, advice={"detectable": 40, "pairs": 99})
     assert words in wording.advice(Comparison.model_construct(results=[undecided], needed_budget=budget))
+
+
+def test_too_few_pairs_for_a_verdict_rule_out_no_budget():
+    undecided = outcome("inconclusive", 1, 0.5, 2, advice={"detectable": None, "pairs": 432})
+    advice = wording.advice(Comparison.model_construct(results=[undecided], needed_budget=None))
+    assert advice.endswith("enough pairs for any verdict. Try a larger one.")
