@@ -83,7 +83,9 @@ measuring_options = stacked(
         "--only", multiple=True, metavar="GLOB", help="Just these cases, as in 'moe/*'. Repeatable."
     ),
     click.option("--profile", type=click.Choice(["quick", "full"]), help="The fixed suite's profile."),
-    click.option("--budget", type=Positive("seconds", "s"), help="Measuring time in all.  [default: 120]"),
+    click.option(
+        "--budget", type=Positive("seconds", "s"), help="Measuring time for one comparison.  [default: 120]"
+    ),
     click.option(
         "--sensitivity",
         type=Positive("percent", "%"),

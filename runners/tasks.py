@@ -106,6 +106,9 @@ def command_tasks(benchmark: Benchmark, files: Mapping[str, bytes]) -> list[Task
 
 
 def no_match(pattern: str, names: Sequence[str]) -> InputError:
+    # A case's name has all its params, so one with only some of them matches nothing.
+    if holding := [name for name in names if matches(name, f"{pattern},*")]:
+        return InputError(f"no case matches {pattern!r}; {pattern + ',*'!r} matches {', '.join(holding[:3])}")
     nearest = difflib.get_close_matches(pattern, names, n=3, cutoff=0)
     return InputError(f"no case matches {pattern!r}; the nearest are {', '.join(nearest)}")
 

@@ -70,8 +70,8 @@ def from_commit(
 def _load(place: _Place, profile: str | None, device: str, testbed: str) -> Workload:
     if (content := place.read(CONFIG_FILE)) is None:
         raise InputError(
-            f"{place.name} has no {CONFIG_FILE}. Write one with a [[benchmark]] table that has a name, and "
-            'python = "bench.py:function" or command = "..."'
+            f"{place.name} has no {CONFIG_FILE}. Start one with `laptime init`, or write a [[benchmark]] "
+            'table that has a name, and python = "bench.py:function" or command = "..."'
         )
     whole = parse_config(content)
     listed = suite_entries(profile or whole.profile, device, whole.layers) if whole.suite else []

@@ -30,7 +30,8 @@ def sentence(outcomes: Sequence[Outcome]) -> str:
     unsettled = cases.keys() - hit - spared
     verb, opposite = ("helps", "makes no difference to") if change is Verdict.FASTER else ("hits", "spares")
     if len(hit) == len(cases):
-        return f"This {verb} all {len(hit):,} cases that were measured."
+        every = "both" if len(hit) == 2 else f"all {len(hit):,}"
+        return f"This {verb} {every} cases that were measured."
     text = f"This {verb} {'' if unsettled else 'only '}{_described(hit, cases)}"
     if spared:
         text += f", and {opposite} {_described(spared, cases)}"

@@ -24,7 +24,10 @@ work_options = flags.stacked(
         help="Whether to run code that nobody has merged.  [default: yes]",
     ),
     click.option(
-        "--poll", type=flags.Positive("seconds", "s"), default=2.0, help="How often to ask when idle."
+        "--poll",
+        type=flags.Positive("seconds", "s"),
+        default=2.0,
+        help="How often to ask when idle.  [default: 2]",
     ),
 )
 _FAILED = 3

@@ -122,7 +122,8 @@ def test_cuda_without_a_card_is_one_line(tiny):
 
 
 @pytest.mark.parametrize(
-    ("file", "message"), [("laptime.toml", "has no laptime.toml"), ("bench.py", "names bench.py")]
+    ("file", "message"),
+    [("laptime.toml", "has no laptime.toml. Start one with `laptime init`"), ("bench.py", "names bench.py")],
 )
 def test_a_missing_workload_file_is_named(tiny, file, message):
     (tiny.root / file).unlink()
