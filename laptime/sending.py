@@ -1,7 +1,7 @@
 """Sends what was read to a server, in requests of a size that it takes."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -47,8 +47,8 @@ def meanwhile() -> Iterator[Executor]:
         sys.setswitchinterval(usual)
 
 
-def send(project: Project, reading: Reading, sent: Sent, spare: Executor) -> None:
-    """Files are sent as runs, so their secrets stay here."""
+def send(project: Project, reading: Reading, sent: Sent, spare: Executor, idle: Callable[[], object]) -> None:
+    """Files are sent as runs, so their secrets stay here. `idle` is called before each wait for a batch."""
     if reading.aliases:
         lines = "\n".join(alias.model_dump_json() for alias in reading.aliases)
         project.ask("POST", "imports", lines.encode(), format="laptime")
@@ -56,6 +56,7 @@ def send(project: Project, reading: Reading, sent: Sent, spare: Executor) -> Non
     early = _restore(project, reading, sent)
     receipt = Receipt()
     for body in _ahead(_bodies(grouping.batches(grouping.lots(reading))), spare):
+        idle()
         receipt += understood(Receipt, project.ask("POST", "batches", body))
     receipt.stored, receipt.known = receipt.stored + early, max(receipt.known - early, 0)
     sent.receipt += receipt

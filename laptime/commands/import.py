@@ -1,5 +1,6 @@
 """`laptime import`."""
 
+import functools
 from typing import Any
 
 import click
@@ -58,7 +59,9 @@ def _store(readings: list[Reading], server: str | None, token: str | None, as_js
         for reading in readings:
             result_files.complete(reading)
             grouping.require_complete(reading)
-        report = spare.submit(import_report.prepared, readings, as_json)
+        # Begun any sooner, it would hold up the first batch.
+        report = functools.cache(lambda: spare.submit(import_report.prepared, readings, as_json))
         for reading in readings:
-            sending.send(project, reading, sent, spare)
-    report.result()(sent)
+            sending.send(project, reading, sent, spare, report)
+        show = report().result()
+    show(sent)

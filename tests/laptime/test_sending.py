@@ -18,7 +18,7 @@ def test_a_batch_that_outgrows_its_estimate_is_halved_and_keeps_its_order(monkey
     bodies = []
     project = SimpleNamespace(ask=lambda _method, _path, body: bodies.append(body) or {})
     with sending.meanwhile() as spare:
-        sending.send(project, reading, sending.Sent(), spare)
+        sending.send(project, reading, sending.Sent(), spare, lambda: None)
     assert max(map(len, bodies)) <= 4000
     sent = [lot.stamp.commit for body in bodies for lot in Batch(**json.loads(body)).lots()]
     assert sent == [f"{number:07}" for number in range(9)]

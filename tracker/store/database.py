@@ -38,7 +38,7 @@ class Database:
 
     def __str__(self) -> str:
         """The URL without a password, which may also stand in its query."""
-        return str(self.engine.url.set(query={}))
+        return str(self.engine.url.set(drivername=self.engine.name, query={}))
 
     @contextmanager
     def read(self) -> Iterator[Session]:

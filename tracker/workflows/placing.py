@@ -81,9 +81,9 @@ def place_all(session: Session, project: ProjectRow, stamps: dict[str, Stamp]) -
     awaited = _Hashes([*importing.parents_near(session, project.id, list(stamps)), *early])
     found: dict[str, tuple[int, bool]] = {}
     aside: list[tuple[str, Stamp]] = []
-    stretch = _Stretch(session, found)
+    stretch, repo, branch = _Stretch(session, found), project.repo, project.branch
     for sha, stamp in stamps.items():
-        follows = not project.repo and stamp.branch == (project.branch or stamp.branch)
+        follows = not repo and stamp.branch == (branch or stamp.branch)
         new = sha not in stored and named.like(sha) == [sha]
         if sha in stored and (stored[sha][1] or not follows):
             found[sha] = stored[sha]
@@ -97,6 +97,7 @@ def place_all(session: Session, project: ProjectRow, stamps: dict[str, Stamp]) -
             commit = place(session, project, sha, stamp)
             found[sha] = commit.id, commit.position is not None
             stretch.start(commit)
+            branch = project.branch
     stretch.end()
     return found | importing.add_commits(session, project.id, aside, None)
 
