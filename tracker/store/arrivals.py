@@ -6,7 +6,7 @@ Nearly all are such. They hold their project's lock, and so make few round trips
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Integer, ScalarSelect, bindparam, func, select
+from sqlalchemy import ColumnElement, Integer, Text, bindparam, func, select
 from sqlalchemy.orm import Session, aliased
 
 from tracker.schema.results import Run
@@ -17,29 +17,27 @@ from tracker.store.prepared import Prepared, inserting
 _PROJECT, _ANY = bindparam("project", type_=Integer), aliased(CommitRow)
 _LAST = select(func.max(_ANY.position)).where(_ANY.project_id == _PROJECT).scalar_subquery()
 _LOCK = Prepared(select(ProjectRow.id).filter_by(id=_PROJECT).with_for_update(key_share=True))
+
+
+def _is_any(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    return select(func.count()).where(_ANY.project_id == _PROJECT, *conditions).scalar_subquery() > 0
+
+
+# If PostgreSQL could see how narrow this range is, it would plan the query anew each time.
+_LOW, _HIGH = (select(bindparam(name, type_=Text)).scalar_subquery() for name in ("low", "high"))
+_MENTIONED = _is_any(_ANY.sha >= _LOW, _ANY.sha < _HIGH) | _is_any(_ANY.parent >= _LOW, _ANY.parent < _HIGH)
+_OF_PARENT = select(_ANY.position).filter_by(project_id=_PROJECT, sha=bindparam("parent")).scalar_subquery()
 _KNOWN = Prepared(
     select(
         select(RunRow.id).filter_by(project_id=_PROJECT, name=bindparam("name")).scalar_subquery(),
         *(ProjectRow.repo, ProjectRow.branch, _LAST, TestbedRow.id, TestbedRow.hardware),
         *(CommitRow.id, CommitRow.position, CommitRow.parent, CommitRow.title, CommitRow.date),
+        *(_MENTIONED, _OF_PARENT),
     )
     .select_from(ProjectRow)
     .outerjoin(TestbedRow, (TestbedRow.project_id == _PROJECT) & (TestbedRow.name == bindparam("testbed")))
     .outerjoin(CommitRow, (CommitRow.project_id == _PROJECT) & (CommitRow.sha == bindparam("sha")))
     .where(ProjectRow.id == _PROJECT)
-)
-
-
-def _count(*conditions: ColumnElement[bool]) -> ScalarSelect[int]:
-    return select(func.count()).where(CommitRow.project_id == _PROJECT, *conditions).scalar_subquery()
-
-
-_AROUND = Prepared(
-    select(
-        _count(CommitRow.sha >= bindparam("low"), CommitRow.sha < bindparam("high")),
-        _count(CommitRow.parent >= bindparam("low"), CommitRow.parent < bindparam("high")),
-        select(CommitRow.position).filter_by(project_id=_PROJECT, sha=bindparam("parent")).scalar_subquery(),
-    )
 )
 _APPEND = Prepared(inserting(CommitRow).returning(CommitRow.id))
 
@@ -58,22 +56,28 @@ class Known(NamedTuple):
     parent: str | None
     title: str | None
     date: datetime | None
+    is_mentioned: bool  # A stored commit, or the parent of one, starts like the run's.
+    parents_position: int | None
 
 
 def known(session: Session, project_id: int, name: str, run: Run) -> Known:
     """Locks the project. That is a statement of its own, so that the next sees what the last holder did."""
     _LOCK.rows(session, project=project_id)
-    [row] = _KNOWN.rows(session, project=project_id, name=name, testbed=run.testbed, sha=run.commit)
+    start = run.commit[:SHORTEST_SHA]
+    near = {
+        "sha": run.commit,
+        "low": start,
+        "high": start + "g",
+        "parent": next(iter(run.parents or []), None),
+    }
+    [row] = _KNOWN.rows(session, project=project_id, name=name, testbed=run.testbed, **near)
     return Known(*row)
 
 
-def append(session: Session, project_id: int, run: Run, last_position: int) -> Place | None:
+def append(session: Session, project_id: int, run: Run, known: Known) -> Place | None:
     """Add a run's commit at the branch's end, unless anything stored hints at another place for it."""
-    start, parent = run.commit[:SHORTEST_SHA], next(iter(run.parents or []), None)
-    [(alike, children, parents_position)] = _AROUND.rows(
-        session, project=project_id, low=start, high=start + "g", parent=parent
-    )
-    if alike or children or (parent and parents_position != last_position):
+    parent, last_position = next(iter(run.parents or []), None), known.last_position
+    if last_position is None or known.is_mentioned or (parent and known.parents_position != last_position):
         return None
     if not parent and run.date and first_later(session, project_id, run.date) is not None:
         return None

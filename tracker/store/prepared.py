@@ -42,7 +42,8 @@ class Prepared:
         named = {name: convert(given[name]) if convert else given[name] for name, convert in sent.items()}
         values = named if order is None else [named[name] for name in order]
         try:
-            cursor = pooled.cursor()
+            # psycopg's cursor keeps its converters while it repeats one statement.
+            cursor = pooled.info.get(self) or pooled.info.setdefault(self, pooled.cursor())
             connection.dispatch.before_cursor_execute(connection, cursor, sql, values, None, False)
             cursor.execute(sql, values)
             rows = list(cursor.fetchall()) if received else []

@@ -1,7 +1,7 @@
 """Queries for series and their histories."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from json.encoder import encode_basestring_ascii as quoted
 from typing import Any, NamedTuple
 
@@ -22,11 +22,11 @@ _IDS = select(SeriesRow.digest, SeriesRow.id)
 _ADDED = Prepared(
     _IDS.where(SeriesRow.id > bindparam("last"), SeriesRow.testbed_id + 0 == bindparam("testbed"))
 )
-_KNOWN = Prepared(
-    _IDS.add_columns(SeriesRow.unit, SeriesRow.lower_is_better, SeriesRow.gates)
-    .filter_by(testbed_id=bindparam("testbed"))
-    .where(bulk.among(SeriesRow.digest, "digests"))
-)
+_OWN = _IDS.add_columns(SeriesRow.unit, SeriesRow.lower_is_better, SeriesRow.gates)
+_OWN = _OWN.filter_by(testbed_id=bindparam("testbed"))
+_KNOWN = Prepared(_OWN.where(bulk.among(SeriesRow.digest, "digests")))
+# For a list of one, PostgreSQL would plan anew each time.
+_ONE = Prepared(_OWN.filter_by(digest=bindparam("digest")))
 
 
 class Known(NamedTuple):
@@ -76,7 +76,9 @@ def locate(session: Session, testbed_id: int, wanted: Sequence[tuple[Series | Fi
     return [known[key] for key in keys]
 
 
-def _stored(session: Session, testbed_id: int, digests: Iterable[str]) -> Sequence[Any]:
+def _stored(session: Session, testbed_id: int, digests: Collection[str]) -> Sequence[Any]:
+    if len(digests) == 1:
+        return _ONE.rows(session, testbed=testbed_id, digest=min(digests))
     return _KNOWN.rows(session, testbed=testbed_id, digests=sorted(digests))
 
 

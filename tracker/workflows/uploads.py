@@ -57,9 +57,9 @@ def _testbed(session: Session, project_id: int, run: Run, known: Known) -> int:
 def _plainly_placed(session: Session, project_id: int, run: Run, known: Known) -> Place | None:
     """The commit, where `placing` would change nothing, or only put it at the branch's end."""
     if known.commit_id is None:
-        if known.repo or run.branch != known.branch or known.last_position is None:
+        if known.repo or run.branch != known.branch:
             return None
-        return arrivals.append(session, project_id, run, known.last_position)
+        return arrivals.append(session, project_id, run, known)
     facts = ((run.parents, known.parent), (run.title, known.title), (run.date, known.date))
     says_more = not known.repo and any(given and not stored for given, stored in facts)
     if known.position is None or says_more:

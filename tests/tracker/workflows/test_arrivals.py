@@ -52,10 +52,10 @@ def test_commits_end_up_as_placing_alone_would_leave_them(service, monkeypatch):
     assert [line(f"general-{seed}", seed) for seed in range(2)] == short
 
 
-def test_a_usual_upload_takes_five_statements_and_two_more_for_a_new_commit(service):
+def test_a_usual_upload_takes_five_statements_and_one_more_for_a_new_commit(service):
     service.create(follow=False)
     uploads.receive(service.database, 1, "first", run(sha(1)))
-    for name, wanted in (("new", 7), ("known", 5)):
+    for name, wanted in (("new", 6), ("known", 5)):
         with counting(service) as statements:
             uploads.receive(service.database, 1, name, run(sha(2), parents=[sha(1)]))
         assert len([each for each in statements if not each.startswith("BEGIN")]) == wanted
