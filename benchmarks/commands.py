@@ -1,6 +1,6 @@
 """How often verdicts on `command =` and `server =` are right, on real commits, and how long they take.
 
-Usage: python benchmarks/commands.py [--quick]. It takes about 8 minutes; run nothing else meanwhile.
+Usage: python benchmarks/commands.py [--quick]. It takes 8 to 20 minutes; run nothing else meanwhile.
 """
 
 import argparse
@@ -21,7 +21,7 @@ KINDS = {
     "command": f'command = "{RUN} bench"',
     "server": f'server = "{RUN} serve {{port}}"\ncommand = "{RUN} ask {{port}}"',
 }
-COMPARE = [sys.executable, "-P", "-m", "laptime", "compare", "--json", "--budget=40", "--sensitivity=10"]
+COMPARE = [sys.executable, "-P", "-m", "laptime", "compare", "--json", "--sensitivity=10"]
 
 
 def trials(repo: Repository, label: str, extra: int, count: int) -> None:
