@@ -22,7 +22,8 @@ _SETTING = re.compile(
     r"[-\d.,]{0,7}|true|false|on|off|yes|no|auto|[bfiq]\w?\d{1,2}(_\w{1,4})?", re.IGNORECASE
 )
 _SECRET_VALUE = re.compile(
-    r"https?://[^/\s]+@|://[^/\s:]*:[^\s@]*[^/\s@]@|[?&](\w*token|\w*key|sig\w*)=|PRIVATE KEY-----"
+    r"https?://[^/\s]+@|://[^/\s:]*:(?:[^/\s]+@|[^\s@]{0,300}[^/\s@]@(?!sha256:))"
+    r"|[?&](\w*token|\w*key|sig\w*)=|PRIVATE KEY-----"
     r"|\b(gh[opsur]_|github_pat_|gl[a-z]{2,4}-|hf_|xox[a-z]-|sk-|pypi-|AKIA)[A-Za-z0-9]{16}"
 )
 # Shorter text turns up in logs and other variables by chance.

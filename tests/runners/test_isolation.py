@@ -31,6 +31,7 @@ SANDBOX = (
         ("DATABASE", "postgresql://me:abc@example.com/a", False),
         ("DATABASE", "postgresql://me:12/c@example.com/a", False),
         ("REGISTRY", "http://localhost:4873/@team/", True),
+        ("IMAGE", "docker://localhost:5000/engine@sha256:ab12", True),
         ("ANYTHING", "ghp_" + "a" * 36, False),
         ("COPY", f"--header={SECRET}", False),
         ("MODEL", "/models/a key.gguf", True),
