@@ -47,7 +47,7 @@ def _entry(params: dict[str, Value], entry: Any, into: Collector) -> None:
     tool, found = text(fields.get("tool")), Benches()
     into.each(listed(fields["benches"]), functools.partial(_gather, found))
     if tool == "googlecpp":
-        found = _without_aggregates(found)
+        found = _without_aggregates(found, into)
     into.each(found.items(), functools.partial(_bench, params, stamp, tool))
 
 
@@ -59,9 +59,9 @@ def _gather(found: Benches, bench: Any, _: Collector) -> None:
     found.setdefault((text(fields["name"]), unit), []).append(fields)
 
 
-def _without_aggregates(found: Benches) -> Benches:
+def _without_aggregates(found: Benches, into: Collector) -> Benches:
     """The action keeps Google Benchmark's as if they were benchmarks. They stand in for missing samples."""
-    marked = aggregates.by_name(name for (name, _), benches in found.items() for _ in benches)
+    marked = aggregates.by_name((name for (name, _), benches in found.items() for _ in benches), into.note)
     kept = {key: benches for key, benches in found.items() if key[0] not in marked}
     for wanted in ("median", "mean"):
         for (name, unit), benches in found.items():
@@ -81,21 +81,21 @@ def _bench(
     metric, unit = metric_and_unit(written)
     # As its own reader names it, so that the history goes on.
     metric = "real_time" if tool == "googlecpp" else metric
-    for own, values in _by_threads(benches):
-        row = into.row(name, params | own, stamp)
+    for threads, values in _by_threads(benches, tool).items():
+        row = into.row(name, params, stamp, {"threads": threads} if threads else None)
         lower = _lower_is_better(into, tool, row.case, metric, unit)
         row.add(Metric(metric, unit, lower, gates=True), values[0], values if values[1:] else None)
 
 
-def _by_threads(benches: list[Fields]) -> list[tuple[dict[str, Value], list[Any]]]:
-    """The values of one name, with their threads as a param if those differ."""
-    if len(benches) == 1:
-        return [({}, [benches[0]["value"]])]
+def _by_threads(benches: list[Fields], tool: str) -> dict[int, list[Any]]:
+    """The values of one name. 0 stands for a tool that has no threads."""
+    if tool not in ("go", "jmh"):
+        return {0: [bench["value"] for bench in benches]}
     values: dict[int, list[Any]] = {}
     for bench in benches:
         found = _THREADS.search(str(bench.get("extra")))
         values.setdefault(int(found[1] or found[2]) if found else 1, []).append(bench["value"])
-    return [({"threads": count} if len(values) > 1 else {}, own) for count, own in values.items()]
+    return values
 
 
 def _lower_is_better(into: Collector, tool: str, case: str, metric: str, unit: str) -> bool:

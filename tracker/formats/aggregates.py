@@ -1,24 +1,29 @@
 """Google Benchmark's aggregates where only a name marks them: in CSV, data.js and JSON before version 1.5."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 _CENTRES = ("mean", "median")
-_OTHERS = ("stddev", "cv", "BigO", "RMS")
+_SPREADS = ("stddev", "cv")
+_FITS = ("BigO", "RMS")
+# What people add with ComputeStatistics. Any other name is read as a benchmark, which loses nothing.
+_ADDED = re.compile(r"min|max|p\d+|iqr|mad")
 
 
-def by_name(names: Iterable[str]) -> dict[str, tuple[str, str]]:
+def by_name(names: Iterable[str], note: Callable[[str], None]) -> dict[str, tuple[str, str]]:
     """Each aggregate's benchmark and statistic. A benchmark may itself be called `rolling_mean`."""
     counts = Counter(names)
     parts = {name: (base, word) for name in counts for base, _, word in [name.rpartition("_")] if base}
-    spread = {base for base, word in parts.values() if word in _OTHERS}
     # People filter a file down to its medians.
     filtered = len(parts) == len(counts) and all(word in _CENTRES for _, word in parts.values())
-
-    def is_aggregate(name: str, base: str, word: str) -> bool:
-        if word in _CENTRES + _OTHERS:
-            return base in spread or filtered or counts[base] > counts[name]
-        # A statistic of the user's has no deviation of its own, though its benchmark has one.
-        return f"{base}_stddev" in counts and name not in spread and word.isalnum()
-
-    return {name: part for name, part in parts.items() if is_aggregate(name, *part)}
+    found = {}
+    for name, (base, word) in parts.items():
+        spread = all(any(f"{base}_{each}" in counts for each in kind) for kind in (_CENTRES, _SPREADS))
+        repeated = spread or counts[base] > counts[name]
+        if word in _FITS or (repeated and word in _CENTRES + _SPREADS):
+            found[name] = base, word
+        elif filtered or (spread and _ADDED.fullmatch(word) and f"{name}_stddev" not in counts):
+            found[name] = base, word
+            note(f"A name that ends in _{word} is taken for a statistic of the benchmark before that ending.")
+    return found

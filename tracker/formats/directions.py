@@ -8,8 +8,17 @@ from tracker import units
 from tracker.formats.collecting import Collector
 
 _HIGHER = re.compile(
-    r"(?:^|[\W_])(?:throughput|bandwidth|speed|speedup|score|accuracy|hit[\W_]rate|[qrtf]ps|[kmgtp]?flops|hz|"
-    r"per[\W_]s(?:ec|econd)?|(?:tok|token|req)s?_s(?:ec)?)(?:$|[\W_])",
+    r"(?:^|[\W_])(?:throughput|bandwidth|speed|speedup|score|accuracy|hit[\W_]rate|[qrtf]ps|[kmgtp]?flops|hz)"
+    r"(?:$|[\W_])",
+    re.I,
+)
+_PER_SECOND = re.compile(
+    r"(?:^|[\W_])(?:per[\W_]s(?:ec|econd)?|(?:tok|token|req)s?_s(?:ec)?)(?:$|[\W_])", re.I
+)
+# In `time_to_first_token_s` the second is the unit, and of `errors/s` fewer are better.
+_COST = re.compile(
+    r"(?:^|[\W_])(?:time|latency|duration|delay|ttft|tpot|first|inter|per[\W_](?:tok|token|req)_s|"
+    r"(?:error|failure|stall|fault)s?|misses|[nuµm]s)(?:$|[\W_])",
     re.I,
 )
 # Rates that the table of units lacks, such as tok/s/GPU and Gbps.
@@ -22,12 +31,16 @@ def by_unit(unit: str) -> bool | None:
     """Lower is better for a time, and higher for a rate."""
     if (kind := units.kind(unit)) == "latency":
         return True
-    return False if kind == "throughput" or _RATE.search(unit) else None
+    is_rate = kind == "throughput" or _RATE.search(unit)
+    return False if is_rate and not _COST.search(unit.partition("/")[0]) else None
 
 
 @functools.lru_cache(maxsize=100)
 def _by_name(name: str) -> tuple[bool, str]:
-    if _RATE.search(name) or _HIGHER.search(_CAMEL.sub(" ", name)) or _HIGHER.search(name):
+    words = f"{name} {_CAMEL.sub(' ', name)}"
+    if _HIGHER.search(words) or (
+        (_RATE.search(name) or _PER_SECOND.search(words)) and not _COST.search(words)
+    ):
         return False, "by its name"
     return True, "as for most counts"
 

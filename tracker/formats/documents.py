@@ -32,7 +32,7 @@ def objects(text: str, report: Callable[[int, str], None]) -> Iterator[Record]:
             if between.endswith("[") or _LIST_START.search(between):
                 if in_array:
                     report(line, "the list before this line was never closed, so its run was aborted")
-                in_array = True
+                in_array = between.endswith("[") or not _LIST_END.search(_LIST_START.split(between)[-1])
         try:
             fields, end = _whole_line(text, start) or _decode(text, start)
         except json.JSONDecodeError as error:

@@ -52,7 +52,8 @@ def _report(record: Record, into: Collector) -> None:
 
 def _benchmarks(rows: list[Record], stamp: Stamp, into: Collector) -> None:
     grouped: defaultdict[Named, defaultdict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
-    marked = aggregates.by_name(str(row.fields.get("name")) for row in rows if "run_type" not in row.fields)
+    unmarked = (str(row.fields.get("name")) for row in rows if "run_type" not in row.fields)
+    marked = aggregates.by_name(unmarked, into.note)
 
     def place(record: Record, _: Collector) -> None:
         fields = record.fields

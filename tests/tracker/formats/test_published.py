@@ -142,6 +142,11 @@ def test_a_kernel_with_the_wrong_output_has_failed():
         ("a 1, a 3, a_mean 2, a_median 2, a_stddev 1, a_max 3", {"a": [1, 3]}),
         ("a_mean 2, a_stddev 1, a_max_mean 5, a_max_stddev 1", {"a": [2], "a_max": [5]}),
         ("a 1, a 3, a_mean 2", {"a": [1, 3]}),
+        ("a 1, a 3, a_mean 2, a_stddev 1, a_cv 1, a_large 900", {"a": [1, 3], "a_large": [900]}),
+        (
+            "resize 5, resize_cv 60, rolling_stddev 3",
+            {"resize": [5], "resize_cv": [60], "rolling_stddev": [3]},
+        ),
         ("a_median 1, b_median 2", {"a": [1], "b": [2]}),
     ],
 )
@@ -150,6 +155,26 @@ def test_a_benchmark_may_be_named_like_an_aggregate(rows, cases):
     table = "name,real_time,cpu_time\n" + "".join(f"{name},{time},{time}\n" for name, time in pairs)
     benches = [{"name": name, "value": int(time), "unit": "ns/iter"} for name, time in pairs]
     assert gating(read(table)) == gating(read(history("googlecpp", benches))) == cases
+
+
+def test_a_guess_that_a_name_is_a_statistic_is_told():
+    reading = read("name,real_time,cpu_time\nrolling_mean,5,5\nrolling_median,60,60\n")
+    assert any("_mean is taken for a statistic" in note for note in reading.notes)
+
+
+def test_an_empty_list_before_the_rows_is_no_aborted_run():
+    reading = read('[\n]\n{"name": "a", "unit": "ms", "value": 1}\n')
+    assert (gating(reading), reading.skipped) == ({"a": [1]}, [])
+
+
+def test_a_history_stays_whole_when_a_second_count_of_threads_joins_it():
+    eight, one = ({"name": "a", "value": 1, "unit": "ns/op", "extra": at} for at in ("8 procs", "9 times"))
+    entries = [
+        {"commit": {"id": digit * 40}, "tool": "go", "benches": benches}
+        for digit, benches in (("a", [eight]), ("b", [one, eight]))
+    ]
+    cases = [each.case for each in read({"entries": {"Benchmark": entries}}).results]
+    assert cases == ["a/threads=8", "a/threads=1", "a/threads=8"]
 
 
 def test_a_fit_of_complexity_in_a_history_is_no_broken_row():
@@ -182,6 +207,8 @@ def test_one_name_at_several_counts_of_threads_is_several_cases(tool, one, four)
     [
         *((name, False) for name in ("GB/s", "tok/s/GPU", "TokensPerSecond", "decode_tok_s", "Gbps", "IOPS")),
         *((name, True) for name in ("misses/sample", "allocs/op", "ops", "steps")),
+        *((name, True) for name in ("time_to_first_token_s", "latency_per_req_s", "time/s", "errors/s")),
+        ("tokens_per_second_per_req", False),
     ],
 )
 def test_a_rate_is_known_as_a_counters_name_and_as_a_unit(name, lower):
