@@ -27,7 +27,10 @@ def read(records: Iterable[Record], into: Collector) -> None:
 def metric_and_unit(unit: str) -> tuple[str, str]:
     """A bench has no metric, so it is named for what its unit measures."""
     usual = units.spelled(cleaned(unit, 100))
-    return units.kind(usual) or "value", usual
+    kind = units.kind(usual)
+    return "value" if not kind or (
+        kind == "throughput" and directions.by_unit(usual) is None
+    ) else kind, usual
 
 
 def _bench(otherwise: tuple[bool, str] | None, record: Record, into: Collector) -> None:

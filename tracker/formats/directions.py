@@ -8,13 +8,11 @@ from tracker import units
 from tracker.formats.collecting import Collector
 
 _HIGHER = re.compile(
-    r"(?:^|[\W_])(?:throughput|bandwidth|speed|speedup|score|accuracy|hit[\W_]rate|[qrtf]ps|[kmgtp]?flops|hz)"
-    r"(?:$|[\W_])",
+    r"(?:^|[\W_])(?:throughput|bandwidth|speed|speedup|score|accuracy|hit[\W_]rate|[qrtf]ps|[kmgtp]?flops|hz|"
+    r"per[\W_]s(?:ec|econd)?)(?:$|[\W_])",
     re.I,
 )
-_PER_SECOND = re.compile(
-    r"(?:^|[\W_])(?:per[\W_]s(?:ec|econd)?|(?:tok|token|req)s?_s(?:ec)?)(?:$|[\W_])", re.I
-)
+_SHORT_RATE = re.compile(r"(?:^|[\W_])(?:tok|token|req)s?_s(?:ec)?(?:$|[\W_])", re.I)
 # In `time_to_first_token_s` the second is the unit, and of `errors/s` fewer are better.
 _COST = re.compile(
     r"(?:^|[\W_])(?:time|latency|duration|delay|ttft|tpot|first|inter|per[\W_](?:tok|token|req)_s|"
@@ -38,9 +36,8 @@ def by_unit(unit: str) -> bool | None:
 @functools.lru_cache(maxsize=100)
 def _by_name(name: str) -> tuple[bool, str]:
     words = f"{name} {_CAMEL.sub(' ', name)}"
-    if _HIGHER.search(words) or (
-        (_RATE.search(name) or _PER_SECOND.search(words)) and not _COST.search(words)
-    ):
+    like_a_rate = _RATE.search(name) or _SHORT_RATE.search(name)
+    if _HIGHER.search(words) or (like_a_rate and not _COST.search(words)):
         return False, "by its name"
     return True, "as for most counts"
 

@@ -208,7 +208,7 @@ def test_one_name_at_several_counts_of_threads_is_several_cases(tool, one, four)
         *((name, False) for name in ("GB/s", "tok/s/GPU", "TokensPerSecond", "decode_tok_s", "Gbps", "IOPS")),
         *((name, True) for name in ("misses/sample", "allocs/op", "ops", "steps")),
         *((name, True) for name in ("time_to_first_token_s", "latency_per_req_s", "time/s", "errors/s")),
-        ("tokens_per_second_per_req", False),
+        ("real_time_tokens_per_second", False),
     ],
 )
 def test_a_rate_is_known_as_a_counters_name_and_as_a_unit(name, lower):
