@@ -15,7 +15,7 @@ from runners.progress import Progress
 from runners.sending import Sender, error_answer
 from runners.sides import Source
 from runners.spool import Spool
-from tracker import git, locks
+from tracker import git
 from tracker.client import Client, Refused, Unreachable
 from tracker.errors import InputError
 from tracker.schema.comparisons import Comparison, Trouble, Verdict
@@ -143,8 +143,7 @@ def _request(machine: Machine, lease: Lease, progress: Progress) -> comparing.Re
 
 def _fetch(cache: Path, url: str, commits: Sequence[str]) -> Path:
     folder = cache / "mirrors" / hashlib.sha256(url.encode()).hexdigest()[:20]
-    with locks.turn_at(folder):
-        git.mirror(url, folder)
-        for commit in commits:
-            git.fetch_commit(url, folder, commit)
+    git.mirror(url, folder)
+    for commit in commits:
+        git.fetch_commit(url, folder, commit)
     return folder
