@@ -28,9 +28,10 @@ def metric_and_unit(unit: str) -> tuple[str, str]:
     """A bench has no metric, so it is named for what its unit measures."""
     usual = units.spelled(cleaned(unit, 100))
     kind = units.kind(usual)
-    return "value" if not kind or (
-        kind == "throughput" and directions.by_unit(usual) is None
-    ) else kind, usual
+    # A rate of errors is no throughput.
+    if not kind or (kind == "throughput" and directions.by_unit(usual) is None):
+        return "value", usual
+    return kind, usual
 
 
 def _bench(otherwise: tuple[bool, str] | None, record: Record, into: Collector) -> None:

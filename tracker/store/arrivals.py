@@ -60,23 +60,22 @@ class Known(NamedTuple):
     parents_position: int | None
 
 
+def _first_parent(run: Run) -> str | None:
+    return run.parents[0] if run.parents else None
+
+
 def known(session: Session, project_id: int, name: str, run: Run) -> Known:
     """Locks the project. That is a statement of its own, so that the next sees what the last holder did."""
     _LOCK.rows(session, project=project_id)
     start = run.commit[:SHORTEST_SHA]
-    near = {
-        "sha": run.commit,
-        "low": start,
-        "high": start + "g",
-        "parent": next(iter(run.parents or []), None),
-    }
+    near = {"sha": run.commit, "low": start, "high": start + "g", "parent": _first_parent(run)}
     [row] = _KNOWN.rows(session, project=project_id, name=name, testbed=run.testbed, **near)
     return Known(*row)
 
 
 def append(session: Session, project_id: int, run: Run, known: Known) -> Place | None:
     """Add a run's commit at the branch's end, unless anything stored hints at another place for it."""
-    parent, last_position = next(iter(run.parents or []), None), known.last_position
+    parent, last_position = _first_parent(run), known.last_position
     if last_position is None or known.is_mentioned or (parent and known.parents_position != last_position):
         return None
     if not parent and run.date and first_later(session, project_id, run.date) is not None:
